@@ -1,0 +1,14 @@
+"""Exact verification in conformal prediction and imprecise probability."""
+
+from exactcp.capacities.capacity import LowerProbability, UpperProbability, plausibility
+from exactcp.capacities.contour import Contour
+from exactcp.capacities.maxitivity import check_maxitive
+from exactcp.capacities.monotonicity import check_alternating, check_monotone, monotonicity_order
+from exactcp.conformal import *  # noqa: F403
+from exactcp.core.certificate import Certificate
+from exactcp.core.errors import *  # noqa: F403
+from exactcp.core.progress import reporting_progress
+from exactcp.core.verdict import Verdict
+from exactcp.credal import *  # noqa: F403
+from exactcp.files import *  # noqa: F403
+from exactcp.proving import *  # noqa: F403

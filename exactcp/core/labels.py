@@ -1,0 +1,139 @@
+"""Label spaces, and the events, gambles and points on them."""
+
+from collections.abc import Hashable, Iterable, Mapping, Set
+from fractions import Fraction
+from operator import itemgetter
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from exactcp.core.errors import LabelError, UnknownLabelError
+from exactcp.core.numbers import exact
+from exactcp.core.subsets import members
+from exactcp.core.text import listing, quoted, show
+
+Label: TypeAlias = Any
+"""Any hashable value."""
+Event: TypeAlias = frozenset[Label]
+Point: TypeAlias = tuple[Fraction, ...]
+Gamble: TypeAlias = Any
+"""A list or array of numbers in label order, or a mapping from label to number."""
+
+_INDICATOR = (Fraction(0), Fraction(1))
+
+
+def plain_label(label: Label) -> Label:
+    """A label as exactcp stores it. numpy scalars become Python's, and missing values are refused."""
+    if type(label) in (str, int):
+        return label
+    if isinstance(label, np.number | np.str_ | np.bool_):
+        label = label.item()
+    try:
+        hash(label)
+    except TypeError:
+        raise LabelError(f"a label must be hashable, such as a string or a tuple, not {quoted(label)}") from None
+    reflexive = label == label  # false for NaN and NaT, and no truth value at all for pandas' NA
+    if reflexive is not True and reflexive is not np.True_:
+        raise LabelError(f"{quoted(label)} is a missing value and cannot be a label; drop it or give it a name")
+    return label
+
+
+def is_mapping(value: object) -> bool:
+    """Whether a value is keyed by label, as a dict or a pandas Series is."""
+    return hasattr(value, "items")
+
+
+class LabelSpace:
+    """Distinct labels in a fixed order. As a bit mask, an event has bit i set when it holds `labels[i]`."""
+
+    __slots__ = ("index", "labels")
+
+    def __init__(self, labels: Iterable[Label]) -> None:
+        if not isinstance(labels, Iterable):
+            raise LabelError(f"labels must be a list such as ['A', 'B'] or range(3), not {quoted(labels)}")
+        self.labels: tuple[Label, ...] = tuple(map(plain_label, labels))
+        self.index: dict[Hashable, int] = {label: position for position, label in enumerate(self.labels)}
+        if not self.labels:
+            raise LabelError("there are no labels; give at least one")
+        if len(self.index) < len(self.labels):
+            repeated = next(label for position, label in enumerate(self.labels) if self.index[label] != position)
+            raise LabelError(f"the label {quoted(repeated)} is repeated; give each label once")
+
+    @classmethod
+    def of(cls, labels: "Iterable[Label] | LabelSpace") -> "LabelSpace":
+        """`labels` as a label space, without copying one that is already."""
+        return labels if isinstance(labels, LabelSpace) else cls(labels)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def position(self, label: Label) -> int:
+        """Where a label stands in the order."""
+        try:
+            return self.index[label]
+        except (KeyError, TypeError):
+            known = listing(map(quoted, self.labels), len(self), most=8)
+            raise UnknownLabelError(
+                f"{quoted(label)} is not in the label space ({known}); correct it or add it to the labels"
+            ) from None
+
+    def positions(self, event: Set[Label]) -> list[int]:
+        """Where the labels of an event stand, in no set order."""
+        if not isinstance(event, Set):
+            raise LabelError(f"an event is a set of labels, such as {{{quoted(self.labels[0])}}}, not {quoted(event)}")
+        return list(map(self.position, event))
+
+    def positions_in(self, other: "LabelSpace") -> list[int]:
+        """Where each of these labels stands in another order of the same labels."""
+        if self.index.keys() != other.index.keys():
+            odd = self.index.keys() ^ other.index.keys()
+            raise LabelError(f"the models need the same labels, but only one has {listing(map(quoted, odd), len(odd))}")
+        return [other.index[label] for label in self.labels]
+
+    def mask(self, event: Set[Label]) -> int:
+        """An event as a bit mask."""
+        return sum(1 << position for position in self.positions(event))
+
+    def event(self, mask: int) -> Event:
+        """A bit mask as an event."""
+        return self.event_at(members(mask))
+
+    def event_at(self, positions: Iterable[int]) -> Event:
+        """The event whose labels stand at these positions."""
+        return frozenset(map(self.labels.__getitem__, positions))
+
+    def gamble(self, gamble: Gamble) -> Point:
+        """The values of a gamble in label order. An event stands for its indicator."""
+        if isinstance(gamble, Set):
+            inside = set(self.positions(gamble))
+            return tuple(_INDICATOR[position in inside] for position in range(len(self)))
+        if isinstance(gamble, tuple | str | bytes):
+            raise LabelError(f"{quoted(gamble)} is ambiguous; write an event as a set and a gamble as a list")
+        return self.vector(gamble, "a gamble")
+
+    def vector(self, values: Any, what: str) -> Point:
+        """One exact number for each label, from a sequence in label order or from a mapping."""
+        if is_mapping(values):
+            entries = [(self.position(label), value) for label, value in values.items()]
+            if missing := set(range(len(self))).difference(position for position, _ in entries):
+                raise LabelError(f"{what} has no value for {quoted(self.labels[min(missing)])}; give every label one")
+            values = [value for _, value in sorted(entries, key=itemgetter(0))]
+        elif isinstance(values, Set | str | bytes) or not np.iterable(values):
+            raise LabelError(f"{what} is a list of numbers in label order or a mapping, not {quoted(values)}")
+        values = list(values)
+        if len(values) != len(self):
+            raise LabelError(f"{what} needs one value for each of the {len(self)} labels, not {len(values)} values")
+        name = f"each value of {what}"
+        return tuple([exact(value, name) for value in values])
+
+    def show(self, event: Set[Label]) -> str:
+        """An event as text, in label order."""
+        positions = sorted(self.positions(event))
+        return f"{{{listing((show(self.labels[position]) for position in positions), len(positions))}}}"
+
+
+def require_mapping(value: Any, what: str) -> Mapping[Any, Any]:
+    """Refuse anything that is not keyed. `what` says which mapping is wanted."""
+    if not is_mapping(value):
+        raise LabelError(f"{what}, not {quoted(value)}")
+    return value  # type: ignore[no-any-return]
