@@ -1,5 +1,7 @@
 """Exact verification in conformal prediction and imprecise probability."""
 
+from importlib import import_module
+
 from exactcp.capacities.capacity import LowerProbability, UpperProbability, plausibility
 from exactcp.capacities.contour import Contour
 from exactcp.capacities.maxitivity import check_maxitive
@@ -12,3 +14,10 @@ from exactcp.core.verdict import Verdict
 from exactcp.credal import *  # noqa: F403
 from exactcp.files import *  # noqa: F403
 from exactcp.proving import *  # noqa: F403
+
+
+def __getattr__(name: str) -> object:
+    # These two load matplotlib and Hypothesis, so they wait until they are used.
+    if name in ("plot", "strategies"):
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
