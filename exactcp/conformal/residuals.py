@@ -1,0 +1,95 @@
+"""Residuals of simple predictors."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any, TypeAlias
+
+from exactcp.conformal.bags import Bag, Example
+from exactcp.conformal.calls import ask, is_float, score_value
+from exactcp.conformal.measure import Score, name_of, object_and_response
+
+SimplePredictor: TypeAlias = Callable[[Bag, Any], Any]
+
+
+@dataclass(frozen=True, repr=False)
+class Residual(Score):
+    """The label minus its prediction, or the absolute value of that."""
+
+    predict: SimplePredictor
+    deleted: bool = False
+    signed: bool = False
+
+    def __call__(self, others: Mapping[Example, int], example: Example) -> Any:
+        bag = others if isinstance(others, Bag) else Bag(others)
+        return self._residual(bag if self.deleted else bag.plus(example), example)
+
+    def of_bag(self, bag: Bag) -> list[Any]:
+        centre = _CENTRES.get(self.predict) if self.predict in (mean, median) else None
+        if centre is None:
+            return [self._residual(bag.minus(example) if self.deleted else bag, example) for example in bag]
+        responses, counts = _responses(bag), list(bag.values())
+        tops, bottom = centre(responses, counts, self.deleted)
+        residuals = [y * bottom - top for y, top in zip(responses, tops, strict=True)]
+        return residuals if self.signed else list(map(abs, residuals))
+
+    def _residual(self, bag: Bag, example: Example) -> Any:
+        x, y = object_and_response(example)
+        guess = ask(self.predict, "the simple predictor", bag, x)
+        residual = float(y) - guess if is_float(guess) else y - score_value(guess)
+        return residual if self.signed else abs(residual)
+
+    def __repr__(self) -> str:
+        options = ", deleted=True" * self.deleted + ", signed=True" * self.signed
+        return f"residual({name_of(self.predict)}{options})"
+
+
+def mean(bag: Mapping[Example, int], x: Any = None) -> Fraction:
+    """The simple predictor that gives the mean label, or 0 for an empty bag."""
+    return _centre(_means, bag)
+
+
+def median(bag: Mapping[Example, int], x: Any = None) -> Fraction:
+    """The simple predictor that gives the median label, midway between the middle two, or 0 for an empty bag."""
+    return _centre(_medians, bag)
+
+
+def _responses(bag: Mapping[Example, int]) -> list[Any]:
+    return [example if type(example) is int else object_and_response(example)[1] for example in bag]
+
+
+def _centre(centres: Callable[..., tuple[list[Any], int]], bag: Mapping[Example, int]) -> Fraction:
+    if not any(bag.values()):
+        return Fraction(0)
+    tops, bottom = centres(_responses(bag), list(bag.values()), False)
+    return Fraction(tops[0], bottom)
+
+
+def _means(responses: list[Any], counts: list[int], deleted: bool) -> tuple[list[Any], int]:
+    """Each example's prediction, over one positive denominator."""
+    total = sum([y * count for y, count in zip(responses, counts, strict=True)])
+    return [total - y if deleted else total for y in responses], max(sum(counts) - deleted, 1)
+
+
+def _medians(responses: list[Any], counts: list[int], deleted: bool) -> tuple[list[Any], int]:
+    values, weights = zip(*sorted(zip(responses, counts, strict=True)), strict=True)
+    ends = list(accumulate(weights))
+    size = ends[-1] - deleted
+
+    def twice_median(gap: int) -> Any:
+        """With the entry at index `gap` of the sorted list left out."""
+        return sum([values[bisect_right(ends, index + (index >= gap))] for index in ((size - 1) // 2, size // 2)])
+
+    if not size:
+        return [0], 2
+    if deleted:
+        return [twice_median(ends[bisect_left(values, y)] - 1) for y in responses], 2
+    return [twice_median(size)] * len(responses), 2
+
+
+_CENTRES: dict[SimplePredictor, Callable[[list[Any], list[int], bool], tuple[list[Any], int]]] = {
+    mean: _means,
+    median: _medians,
+}
