@@ -1,0 +1,96 @@
+"""A user's claim and premise, and what they say about one case."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from exactcp.core.errors import InputError, ScoreError
+from exactcp.core.text import quoted, source
+from exactcp.core.verdict import Verdict
+from exactcp.proving.outcome import Outcome
+
+Test: TypeAlias = Callable[..., Any]
+"""A function of a case, or of the parts of a tuple, that returns a bool, a `Verdict` or an `Outcome`."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A case at which a search stops: a counterexample, an error, or an inner search that was inconclusive."""
+
+    kind: Literal["refuted", "inconclusive", "error"]
+    case: Any
+    evidence: Verdict | Outcome | None = None
+    error: ScoreError | None = None
+
+
+class Conjecture:
+    """The statement that every case which meets `given` satisfies `holds`."""
+
+    def __init__(self, holds: Test, given: Test | None) -> None:
+        self.holds, self.given = holds, given
+        self._tests = [(holds, _takes_parts(holds, "the claim"), "claim")]
+        if given is not None:
+            self._tests.insert(0, (given, _takes_parts(given, "the premise"), "premise"))
+
+    def judge(self, case: Any) -> bool | Finding:
+        """True if the case meets the premise and the claim, False if it misses the premise, or else a `Finding`."""
+        for test, takes_parts, role in self._tests:
+            try:
+                answer = test(*case) if takes_parts and isinstance(case, tuple) else test(case)
+            except (Exception, SystemExit) as error:
+                return Finding("error", case, error=raised(f"the {role}", error, f" on the case {one_line(case)}"))
+            if answer is True:
+                continue
+            if isinstance(answer, Outcome) and answer.status == "inconclusive":
+                if answer.interrupted:
+                    raise KeyboardInterrupt
+                return Finding("inconclusive", case, answer)
+            if not is_truth_value(answer):
+                problem = f"the {role} returned {quoted(answer)} on the case {one_line(case)}"
+                return Finding("error", case, error=ScoreError(f"{problem}; return True, False or a Verdict"))
+            if not answer:
+                evidence = answer if isinstance(answer, Verdict | Outcome) else None
+                return role == "claim" and Finding("refuted", case, evidence)
+        return True
+
+
+def is_truth_value(answer: object) -> bool:
+    """Whether a value is an answer to a yes-or-no question. A number, a list or a generator is only truthy."""
+    if isinstance(answer, Verdict | bool | np.bool_ | Outcome):
+        return True
+    sympy = sys.modules.get("sympy")
+    return sympy is not None and (answer is sympy.true or answer is sympy.false)
+
+
+def raised(who: str, error: BaseException, where: str = "") -> ScoreError:
+    """One line about an exception in a user's code, with that exception as its cause."""
+    refusal = ScoreError(printable(f"{who} raised {type(error).__name__}{where}: {error}").removesuffix(": "))
+    refusal.__cause__ = error
+    return refusal
+
+
+def printable(text: str) -> str:
+    """Text on one line, with control characters escaped."""
+    return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in " ".join(text.splitlines()))
+
+
+def one_line(case: Any) -> str:
+    """A case as it appears in a message: whole, and on one line."""
+    return printable(source(case))
+
+
+def _takes_parts(test: Test, what: str) -> bool:
+    """Whether a function needs several arguments, so that a tuple is to be spread over them."""
+    if not callable(test):
+        raise InputError(f"{what} must be a function of a case, such as lambda case: ..., not {quoted(test)}")
+    try:
+        inspect.signature(test).bind(None)
+    except TypeError:
+        return True
+    except ValueError:  # a built-in with no signature
+        pass
+    return False

@@ -1,0 +1,120 @@
+"""Words of digits in dictionary order: the one enumeration behind the built-in families.
+
+A word's position is its value as a number. A rule gives the least digit, from some digit up, with which a prefix can
+still be completed. So the enumeration meets no dead end, and it can start anywhere.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from math import prod
+from typing import Any, TypeAlias
+
+from exactcp.core import subsets
+from exactcp.proving.families.base import Family, Slice
+
+Word: TypeAlias = tuple[int, ...]
+Rule: TypeAlias = Callable[[list[int], int], int]
+"""From a prefix and a digit to the least digit, no smaller, that may follow. One past the radix means none."""
+
+
+@dataclass(frozen=True, repr=False)
+class Words(Family):
+    """The cases that `build` makes from the words that a rule allows."""
+
+    radices: tuple[int, ...]
+    rule: Rule
+    build: Callable[[Word], Any]
+
+    @classmethod
+    def of(
+        cls, radices: Sequence[int], rule: Rule, build: Callable[[Word], Any], bound: int, exact: bool = True
+    ) -> "Words":
+        """A block of a family, with `bound` cases, or at most so many if that is not `exact`."""
+        return cls("", prod(radices), bound if exact else None, bound, tuple(radices), rule, build)
+
+    def between(self, start: int, stop: int) -> Slice:
+        for position, word in words(self.radices, self.rule, start):
+            if position >= stop:
+                return
+            yield position, self.build(word)
+
+
+def words(radices: Sequence[int], rule: Rule, start: int = 0) -> Iterator[tuple[int, Word]]:
+    """The allowed words whose value is `start` or more, with their values.
+
+    >>> list(words([3, 3], rising, start=3))
+    [(4, (1, 1)), (5, (1, 2)), (8, (2, 2))]
+    """
+    floor = []
+    for radix in reversed(radices):
+        start, digit = divmod(start, radix)
+        floor.append(digit)
+    if start:
+        return
+    word: list[int] = []
+    values, length = [0], len(radices)
+    # While the word follows the digits of `start`, they are the least that it may take. After that, 0 is.
+    least = floor.pop() if floor else 0
+    while True:
+        place = len(word)
+        if place == length:
+            yield values[-1], tuple(word)
+        elif (digit := rule(word, least)) < radices[place]:
+            word.append(digit)
+            values.append(values[-1] * radices[place] + digit)
+            if digit > least:
+                floor.clear()
+            least = floor.pop() if floor else 0
+            continue
+        if not word:
+            return
+        floor.clear()
+        values.pop()
+        least = word.pop() + 1
+
+
+def shares(cuts: Word, total: int) -> Word:
+    """The lengths of the pieces into which rising cuts divide a total."""
+    return tuple([after - before for before, after in pairwise((0, *cuts, total))])
+
+
+def free(prefix: list[int], digit: int) -> int:
+    """Any word."""
+    return digit
+
+
+def rising(prefix: list[int], digit: int) -> int:
+    """Words whose digits never fall."""
+    return max(digit, prefix[-1]) if prefix else digit
+
+
+def covering(needed: range, length: int, prefix: list[int], digit: int) -> int:
+    """Words that hold every digit of `needed`, a range that ends with the highest digit."""
+    if len(needed) < length - len(prefix):
+        return digit
+    missing = [value for value in needed if value not in prefix]
+    if len(missing) < length - len(prefix):
+        return digit
+    return next((value for value in missing if value >= digit), needed.stop)
+
+
+def rising_and_covering(needed: range, length: int, prefix: list[int], digit: int) -> int:
+    """Words that obey both `rising` and `covering`."""
+    digit = covering(needed, length, prefix, rising(prefix, digit))
+    passed_over = digit > max(needed.start, prefix[-1] + 1 if prefix else 0)
+    return needed.stop if passed_over else digit
+
+
+def monotone(prefix: list[int], digit: int) -> int:
+    """Tables from the event with mask 1 on, in which no event has less than a subset."""
+    for place in _covered_places(len(prefix) + 1):
+        if prefix[place] > digit:
+            digit = prefix[place]
+    return digit
+
+
+@cache
+def _covered_places(mask: int) -> list[int]:
+    return [(mask ^ 1 << bit) - 1 for bit in subsets.members(mask) if mask != 1 << bit]
