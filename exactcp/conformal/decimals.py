@@ -35,8 +35,8 @@ def native_array(values: Any) -> NDArray[Any]:
 def scaled(values: NDArray[Any], what: str) -> tuple[IntArray, int]:
     """The numerators of a flat array of measurements, and a common denominator. A float is the decimal that prints it.
 
-    >>> scaled(np.array([0.1, 2.25]), "a feature")
-    (array([ 10, 225]), 100)
+    >>> scaled(np.array([0.1, 2.37]), "a feature")
+    (array([ 10, 237]), 100)
     """
     if values.dtype.kind in "bi":
         return values.astype(np.int64), 1
