@@ -2,10 +2,11 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from exactcp.cli.terminal import print_error, spell_what_cannot_be_encoded
 from exactcp.core.errors import ExactCPError, InputError
@@ -42,6 +43,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, **options: Any) -> None:
+        super().__init__(prog, allow_abbrev=False, **options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # as in Python 3.14: -1=20 and -1/2 are not options
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see '{self.prog} --help'")
 

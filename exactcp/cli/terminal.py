@@ -3,6 +3,7 @@
 import codecs
 import json
 import sys
+from collections.abc import Iterable
 from io import TextIOWrapper
 
 from rich import box
@@ -17,8 +18,24 @@ from exactcp.core.text import counted, show
 
 _SPELLING = "exactcp.spelling"
 _SIGNS = {"α": "alpha", "π": "pi", "τ": "tau", "∞": "infinity", "≤": "<=", "≥": ">=", "≠": "!=", "≈": "~", "−": "-"}
-_STYLES = {"holds": "bold green", "fails": "bold red", "not run": "yellow"}
+_STYLES = {"holds": "bold green", "fails": "bold red", "not run": "yellow", "yes": "green", "no": "red"}
 _GAP = 3  # between two columns
+
+
+def print_report(
+    heading: str, notes: Iterable[str], tables: Iterable[Summary], conclusion: str, written: Iterable[str]
+) -> None:
+    """Print a command's report. The tables are all made first, so that a refusal follows no half of one."""
+    tables = list(tables)
+    print_text(heading, "bold")
+    for note in notes:
+        print_text(note)
+    print()
+    for table in tables:
+        print_summary(table)
+    print_text(conclusion, "bold")
+    for path in written:
+        print_text(f"Wrote {show(path)}")
 
 
 def print_summary(summary: Summary) -> None:
@@ -36,7 +53,7 @@ def print_summary(summary: Summary) -> None:
     if summary.title:
         print_text(summary.title, "bold")
     with console.capture() as capture:
-        console.print(table)
+        console.print(table if columns else "", end="")
     print("".join(f"{line.rstrip()}\n" for line in capture.get().splitlines()), end="")
     if summary.omitted:
         print_text(f"... {counted(summary.omitted, 'more row')}", "dim")

@@ -42,6 +42,6 @@ def require_unlike(path: FilePath, places: Mapping[str, str]) -> None:
             raise refusal(
                 path,
                 place,
-                f"the labels {quoted(name)} and {quoted(other)} ({places[other]}) differ only in case, spacing or a full stop; "
-                f"spell them alike, or list both in {option('labels')}",
+                f"the labels {quoted(name)} and {quoted(other)} ({places[other]}) differ only in case, spacing or a "
+                f"full stop; spell them alike, or list both in {option('labels')}",
             )

@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from exactcp.core.errors import FileError
 from exactcp.core.text import counted, listing, quoted
-from exactcp.files.lines import FilePath, option, refusal
+from exactcp.files.lines import FilePath, refusal
 from exactcp.files.names import likeness, tidied
 
 _DELIMITERS = "\t;,| "  # a tie goes to the earlier one, because a comma may be a decimal mark

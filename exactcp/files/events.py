@@ -1,0 +1,88 @@
+"""Events as they are typed in a table: {A, B}, A B, A+B, AB, {} and Ω."""
+
+import re
+from collections.abc import Iterable, Set
+from dataclasses import dataclass
+
+from exactcp.core.errors import LabelError
+from exactcp.core.text import quoted
+from exactcp.files.lines import option
+from exactcp.files.names import tidied
+
+_BRACKETS = {"{": "}", "(": ")", "[": "]"}
+_ITEM = re.compile(r"""\s*+(?:"([^"]++)"\s*+|'([^']++)'\s*+|([^,;|∪{}"'][^,;|∪{}]*+))([,;|∪]|\Z)""")
+_LOOSE_SEPARATORS = re.compile(r"[\s+]+")
+_EMPTY_SIGNS = ("∅", "Ø")
+_WHOLE_SIGN = "Ω"
+
+
+@dataclass(frozen=True)
+class TypedEvent:
+    """The names in a cell. A `bare` name stood alone, so it may be several labels run together, as in A B or AB."""
+
+    names: tuple[str, ...]
+    bare: bool = False
+
+    @classmethod
+    def parse(cls, text: str, known: Set[str] = frozenset()) -> "TypedEvent":
+        """Split a cell at its commas, semicolons, bars or union signs. A `known` label is never split.
+
+        >>> TypedEvent.parse("{A, 'b, c'}").names
+        ('A', 'b, c')
+        """
+        inner = text = tidied(text)
+        if text in known:
+            return cls((text,))
+        if bracketed := len(text) > 1 and _BRACKETS.get(text[0]) == text[-1]:
+            inner = text[1:-1].strip()
+        if not inner or inner in _EMPTY_SIGNS:
+            return cls(())
+        names, position = [], 0
+        while position < len(inner):
+            if not (item := _ITEM.match(inner, position)):
+                raise LabelError(
+                    f"{quoted(text)} is not an event; write it as {{A, B}}, with quotes around an odd label"
+                )
+            names.append(item[1] or item[2] or item[3].strip())
+            position = item.end()
+        return cls(tuple(names), bare=not bracketed and names == [text])
+
+    def resolved(self, names: Set[str], complete: bool) -> tuple[str, ...] | None:
+        """The labels meant, or None for the whole space.
+
+        `names` is the label space if it is `complete`, and otherwise the `sure_names` of the file.
+        """
+        if len(self.names) != 1 or self.names[0] in names:
+            return self.names
+        [name] = self.names
+        if name == _WHOLE_SIGN:
+            return None
+        words = tuple(word for word in _LOOSE_SEPARATORS.split(name) if word)
+        if len(words) > 1 and names >= set(words):
+            return words
+        if complete:
+            return tuple(name) if names >= set(name) else self.names
+        raise LabelError(
+            f"{quoted(name)} may be one label or several; write it in braces, with commas between labels, "
+            f"or give the labels with {option('labels')}"
+        )
+
+
+def sure_names(events: Iterable[TypedEvent]) -> set[str]:
+    """The names that can only be single labels."""
+    events = list(events)
+    every = {name for event in events for name in event.names}
+    letters = {name for name in every if len(name) == 1}
+
+    def doubtful(name: str, bare: bool) -> bool:
+        words = [word for word in _LOOSE_SEPARATORS.split(name) if word]
+        if len(words) > 1:
+            return bare or every >= set(words)
+        return bare and (name == _WHOLE_SIGN or (len(set(name)) == len(name) > 1 and _run_together(name, letters)))
+
+    return {name for event in events for name in event.names if len(event.names) > 1 or not doubtful(name, event.bare)}
+
+
+def _run_together(name: str, letters: Set[str]) -> bool:
+    """Whether a name looks like AB beside the label A: it is made of one-letter labels, or of capitals with one."""
+    return letters >= set(name) or (name.isalpha() and name.isupper() and not letters.isdisjoint(name))
