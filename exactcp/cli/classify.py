@@ -12,6 +12,7 @@ from exactcp.cli.documents import verdict_json
 from exactcp.cli.options import add_output_options, add_reading_options, check_outputs, comma_list, write_outputs
 from exactcp.cli.terminal import print_json, print_report
 from exactcp.core.certificate import Certificate
+from exactcp.core.model import Model
 from exactcp.core.numbers import whole
 from exactcp.core.summary import Summary
 from exactcp.core.text import counted, show

@@ -25,7 +25,7 @@ from exactcp.plot.style import (
     styled,
 )
 
-SIZE = (6.0, 3.4)
+_SIZE = (6.0, 3.4)
 _NAMED_LABELS = 30
 _LEGEND_LENGTH = 44
 _COLUMNS = 2000  # more than a printed picture can show
@@ -41,7 +41,7 @@ def contour(pi: Contour, alpha: Any = None, *, ax: Axes | None = None) -> Axes:
         raise ModelError(f"a Contour is needed, not {quoted(pi)}; build one with Contour({{label: value}})")
     regions = {level: pi.region(level) for level in levels(alpha)}
     cuts = styled(regions) if regions else []
-    ax = axes_or_new(ax, SIZE)
+    ax = axes_or_new(ax, _SIZE)
     ax.set_ylim(0, 1.1)
     if len(pi) > _NAMED_LABELS:
         _draw_curve(ax, pi)

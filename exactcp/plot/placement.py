@@ -11,10 +11,10 @@ from exactcp.plot.style import INK, PLAIN, SMALL
 
 Floats: TypeAlias = NDArray[np.float64]
 
-_DISTANCES = np.array([6, 20, 36, 56, 80, 110])  # in points; past the first, a leader joins the text to its point
+_DISTANCES = np.array([8, 22, 36, 56, 80, 110])  # in points; past the first, a leader joins the text to its point
 _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _ALONG = np.linspace(0, 1, 120)[:, None]
-_MARGIN = 2.5
+_MARGIN = 2
 _LINE_COST, _TEXT_COST = 150, 10_000  # against 1 for each point of distance
 
 
@@ -23,6 +23,8 @@ def annotate(ax: Axes, notes: Sequence[tuple[Floats, str]], lines: Sequence[Floa
 
     Each note in turn takes the cheapest of a ring of places. Call this once the limits of the axes are final.
     """
+    if not notes:
+        return
     ax.apply_aspect()
     per_pixel = 72 / ax.figure.dpi
 
@@ -35,18 +37,20 @@ def annotate(ax: Axes, notes: Sequence[tuple[Floats, str]], lines: Sequence[Floa
     ink = np.vstack([np.empty((0, 2)), *(on_page(start + _ALONG * (end - start)) for start, end in lines)])
     directions = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_DISTANCES), 1))
     distances = np.repeat(_DISTANCES, len(_ANGLES))
-    middle = on_page(np.mean([point for point, _ in notes], axis=0)) if notes else np.zeros(2)
+    anchors = on_page(np.array([point for point, _ in notes]))
 
-    for point, text in notes:
+    for (point, text), anchor in zip(notes, anchors, strict=True):
         trial = ax.text(0, 0, text, fontsize=SMALL, **PLAIN)
         half = trial.get_window_extent().size * per_pixel / 2
         trial.remove()
-        anchor = on_page(point)
         tips = anchor + directions * distances[:, None]
         centres = tips + half * np.clip(2 * directions, -1, 1)
         low, high = centres - half - _MARGIN, centres + half + _MARGIN
         cost = distances + _LINE_COST * _hit(low, high, ink, ink).any(axis=1)
-        outward = anchor - middle
+        # Without a leader, text beside a second point could be taken for that point's.
+        others = anchors[(anchors != anchor).any(axis=1)]
+        cost += _LINE_COST * (distances == _DISTANCES[0]) * _hit(low - 8, high + 8, others, others).any(axis=1)
+        outward = anchor - anchors.mean(axis=0)
         cost = cost - 4 * directions @ outward / (np.hypot(*outward) + 1e-9)
         for box_low, box_high in boxes:
             cost += _TEXT_COST * _hit(low, high, box_low[None], box_high[None])[:, 0]

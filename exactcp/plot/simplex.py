@@ -22,7 +22,7 @@ from exactcp.plot.placement import Floats, annotate
 from exactcp.plot.style import FAINT, INK, PLAIN, Style, axes_or_new, legend, name_text, styled
 
 SIMPLEX_LABELS = range(2, 5)
-SIZES = {2: (6.0, 1.8), 3: (6.0, 5.2), 4: (6.0, 5.6)}
+_SIZES = {2: (6.0, 1.8), 3: (6.0, 5.2), 4: (6.0, 5.6)}
 
 # Where each label's point mass is drawn. The tetrahedron is seen from the front, with its second corner nearest.
 _CORNERS = {
@@ -33,8 +33,9 @@ _CORNERS = {
 _TOWARDS_VIEWER = (-904, 1791, -1591, 704)  # the direction in the tetrahedron that moves nothing on the page
 _NAMED_VERTICES = 12
 _POINT_LENGTH = 34
-_ROW = 0.07  # between the sets on a segment
-_MARKERS = "*sD^vPXp"
+_ROW = 0.1  # between the sets on a segment
+_MARKERS = {"empirical pmf": "*", "centre of mass": "+", "vertex average": "x", "Shapley value": "^"}
+_OTHER_MARKERS = "sDvph"
 
 
 def credal_set(
@@ -59,26 +60,27 @@ def credal_set(
         raise InputError(f"a simplex is drawn for 2 to 4 labels, not {counted(len(space), 'label')}; plot the contour")
     orders = [space.positions_in(members.space) for _, members, _ in sets]
     marked = _marked_points(sets[0][1], empirical, centres, points)
-    ax, corners = axes_or_new(ax, SIZES[len(space)]), _CORNERS[len(space)]
+    ax, corners = axes_or_new(ax, _SIZES[len(space)]), _CORNERS[len(space)]
     lines = _draw_simplex(ax, space)
     entries: list[tuple[Artist, str]] = []
     notes, marks = [], []
     for row, ((name, members, style), order) in enumerate(zip(sets, orders, strict=True)):
-        own_corners = corners[np.argsort(order)] + [0, _ROW * (row + 1) * (len(space) == 2)]
+        own_corners = corners[np.argsort(order)] + [0, _ROW * row * (len(space) == 2)]
         vertices = [] if members.is_empty else list(members.vertices())
         if vertices:
             lines += _draw_set(ax, members, vertices, own_corners, style, order)
         marks += list(places := _projected(vertices, own_corners))
         if vertex_labels or (vertex_labels is None and len(sets) == 1 and len(vertices) <= _NAMED_VERTICES):
             notes += zip(places, (_point_text([vertex[at] for at in order]) for vertex in vertices), strict=True)
-        entries.append((Patch(**_fill(style)), name_text(name) + " (empty)" * (not vertices)))
-    for (name, point), marker in zip(marked.items(), cycle(_MARKERS)):
+        key = Patch(**_fill(style)) if len(space) > 2 else Line2D([], [], color=style.colour, linestyle=style.line)
+        entries.append((key, name_text(name) + " (empty)" * (not vertices)))
+    for (name, point), marker in zip(marked.items(), cycle(_OTHER_MARKERS)):
         [place] = _projected([point], corners)
-        entries.append((_draw_mark(ax, place, marker), f"{name_text(name)}\n{_point_text(point)}"))
+        entries.append((_draw_mark(ax, place, _MARKERS.get(name, marker)), f"{name_text(name)}\n{_point_text(point)}"))
         marks.append(place)
     ax.set(xlim=(-0.1, 1.1), ylim=(-0.1, corners[:, 1].max() + 0.1 + _ROW * len(sets) * (len(space) == 2)), aspect=1)
     ax.set_axis_off()
-    legend(ax, entries, loc="upper left", bbox_to_anchor=(1 if len(space) == 2 else 0.86, 1), labelspacing=0.8)
+    legend(ax, entries, loc="upper left", bbox_to_anchor=(1.1 if len(space) == 2 else 0.86, 1), labelspacing=0.8)
     annotate(ax, list({(*place, text): (place, text) for place, text in notes}.values()), lines, marks)
     return ax
 
@@ -149,12 +151,9 @@ def _is_behind(members: credal.CredalSet, ends: Sequence[Point], order: list[int
 
 
 def _draw_mark(ax: Axes, place: Floats, marker: str) -> Line2D:
-    look = (
-        {"markersize": 11, "markerfacecolor": INK} if marker == "*" else {"markersize": 5.5, "markerfacecolor": "white"}
-    )
-    return ax.plot(*place, marker, markeredgecolor=INK, markeredgewidth=0.8, zorder=4 if marker == "*" else 5, **look)[
-        0
-    ]
+    """Marks are hollow, because centres lie close together and the empirical pmf lies close to a vertex."""
+    size = {"*": 13, "+": 7}.get(marker, 5)
+    return ax.plot(*place, marker, color=INK, markersize=size, fillstyle="none", markeredgewidth=0.9, zorder=5)[0]
 
 
 def _fill(style: Style) -> dict[str, Any]:
