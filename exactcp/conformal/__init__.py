@@ -9,7 +9,9 @@ from exactcp.conformal.laws import Urn
 from exactcp.conformal.predictors import ConformalPredictor
 from exactcp.conformal.protocol import error_law
 from exactcp.conformal.ranks import ConformalContour, Rank
+from exactcp.conformal.regression import regression_transducer
 from exactcp.conformal.split import Calibration, split_threshold, split_transducer
+from exactcp.conformal.steps import RegressionContour
 from exactcp.conformal.transducers import online, transducer
 from exactcp.conformal.validity import check_exactly_valid, check_type2_valid, check_valid
 
@@ -19,6 +21,7 @@ __all__ = [
     "ConformalContour",
     "ConformalPredictor",
     "Rank",
+    "RegressionContour",
     "Urn",
     "audit",
     "check_conservative",
@@ -30,6 +33,7 @@ __all__ = [
     "error_law",
     "online",
     "probability",
+    "regression_transducer",
     "scores",
     "split_threshold",
     "split_transducer",

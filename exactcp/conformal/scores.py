@@ -10,11 +10,14 @@ from collections.abc import Iterable, Mapping, Set
 from exactcp.conformal.adapters import Conformity, Floating, Inclusive
 from exactcp.conformal.calls import extended, require_callable
 from exactcp.conformal.label_scores import Frequency, Ranking
+from exactcp.conformal.linear import NeighbourResidual, Ridge
 from exactcp.conformal.measure import Score, ScoreFunction, as_score
+from exactcp.conformal.neighbour_ratio import NeighbourRatio
 from exactcp.conformal.residuals import Residual, SimplePredictor, mean, median
-from exactcp.core.errors import LabelError
+from exactcp.core.errors import LabelError, NumberError
 from exactcp.core.labels import Label, LabelSpace, is_mapping, plain_label
-from exactcp.core.numbers import Number
+from exactcp.core.numbers import Number, exact, whole
+from exactcp.core.text import quoted
 
 __all__ = [
     "conformity",
@@ -25,8 +28,11 @@ __all__ = [
     "inclusive",
     "mean",
     "median",
+    "nearest_neighbour",
+    "nearest_neighbour_regression",
     "ranking",
     "residual",
+    "ridge",
 ]
 
 frequency: Score = Frequency()
@@ -37,6 +43,43 @@ distance_to_mean: Score = Residual(mean)
 
 distance_to_median: Score = Residual(median)
 """The distance from a label to the median of all n + 1."""
+
+
+def nearest_neighbour(k: int = 1) -> Score:
+    """For classification: the sum of the k least squared distances to the same label, over that to other labels.
+
+    At k = 1 it is the square of the usual ratio of Euclidean distances, and gives the same p-values. A sum with fewer
+    than k terms is infinite, and 0/0 and inf/inf are 0.
+
+    >>> nearest_neighbour()({(0, "A"): 1, (5, "B"): 1}, (2, "A"))
+    Fraction(4, 9)
+    """
+    return NeighbourRatio(whole(k, "k", 1))
+
+
+def nearest_neighbour_regression(k: int = 1) -> Score:
+    """The distance from a label to the mean label of the k nearest other examples, or of all if there are fewer.
+
+    Examples tied for the last of the k places share them equally, so the order of the data plays no part.
+
+    >>> nearest_neighbour_regression()({(-1, 0): 1, (1, 3): 1}, (0, 2))
+    Fraction(1, 2)
+    """
+    return NeighbourResidual(whole(k, "k", 1))
+
+
+def ridge(penalty: Number = 1, intercept: bool = False) -> Score:
+    """The absolute residual of ridge regression on all n + 1 examples. A penalty of 0 is least squares.
+
+    The fit minimises |y - Xw|^2 + penalty |w|^2. An intercept, if asked for, is not penalised.
+
+    >>> ridge(penalty=0)({(1, 1): 1}, (1, 2))
+    Fraction(1, 2)
+    """
+    weight = exact(penalty, "the penalty")
+    if weight < 0:
+        raise NumberError(f"the penalty must be 0 or more, not {quoted(penalty)}")
+    return Ridge(weight, bool(intercept))
 
 
 def residual(predict: SimplePredictor, deleted: bool = False, signed: bool = False) -> Score:
