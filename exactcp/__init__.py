@@ -2,9 +2,10 @@
 
 from importlib import import_module
 
+from exactcp.capacities.additivity import check_precise
 from exactcp.capacities.capacity import LowerProbability, UpperProbability, plausibility
 from exactcp.capacities.contour import Contour
-from exactcp.capacities.maxitivity import check_maxitive
+from exactcp.capacities.maxitivity import check_consonant, check_maxitive
 from exactcp.capacities.monotonicity import check_alternating, check_monotone, monotonicity_order
 from exactcp.conformal import *  # noqa: F403
 from exactcp.core.certificate import Certificate

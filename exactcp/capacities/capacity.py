@@ -96,6 +96,11 @@ class Capacity(Model):
         """The least common denominator of the values."""
         return self._table[1]
 
+    def numerators_for(self, space: LabelSpace) -> IntArray:
+        """`numerators`, for another order of the same labels."""
+        table: IntArray = self.numerators[subsets.subset_sums([1 << at for at in space.positions_in(self.space)])]
+        return table
+
     def at(self, mask: int) -> Fraction:
         """The value of the event with this bit mask."""
         numerators, denominator = self._table
@@ -202,8 +207,7 @@ class Capacity(Model):
             return False
         if self.contour is not None and other.contour is not None:
             return True
-        steps = [1 << position for position in self.space.positions_in(other.space)]
-        reordered = other.numerators[subsets.subset_sums(steps)]
+        reordered = other.numerators_for(self.space)
         return self.denominator == other.denominator and np.array_equal(self.numerators, reordered)
 
     def __hash__(self) -> int:

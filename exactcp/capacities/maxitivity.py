@@ -38,7 +38,16 @@ def check_maxitive(model: Capacity | Contour, method: str = "auto") -> Verdict:
     >>> check_maxitive(UpperProbability("ab", [0, "1/2", "1/2", 1])).message
     'The upper probability is not maxitive: the union of {a} and {b} has 1, but the larger of their values is 1/2.'
     """
+    return _check(model, as_capacity(model), "maxitive", method)
+
+
+def check_consonant(model: Capacity | Contour, method: str = "auto") -> Verdict:
+    """Is the upper one of the model and its conjugate maxitive? See `check_maxitive`."""
     capacity = as_capacity(model)
+    return _check(model, capacity if capacity.kind == "upper" else capacity.conjugate(), "consonant", method)
+
+
+def _check(model: Capacity | Contour, capacity: Capacity, kind: str, method: str) -> Verdict:
     space, pair = capacity.space, None
     if by_definition(method):
         require_within(len(space), _PAIRWISE_LABELS, "labels for all pairs of events", "use the default method")
@@ -65,7 +74,7 @@ def check_maxitive(model: Capacity | Contour, method: str = "auto") -> Verdict:
 
     def certificate() -> Certificate:
         evidence = {} if pair is None else {"family": list(map(subsets.members, pair))}
-        return Certificate.of(model, {"kind": "maxitive", "holds": pair is None}, evidence)
+        return Certificate.of(model, {"kind": kind, "holds": pair is None}, evidence)
 
     def scope() -> str:
         return f"all pairs of events on {counted(len(space), 'label')}" + (f", {route}" if pair is None else "")

@@ -37,11 +37,7 @@ class Certificate:
 
     def to_json(self) -> str:
         """The text of the file, with each number as a reduced fraction in a string."""
-        names = [label if isinstance(label, str) else show(label) for label in self.model.labels]
-        if len(set(names)) < len(names):  # such as 1 and "1"
-            names = list(map(source, self.model.labels))
-        model = {"labels": names, **self.model.record()}
-        document = {"format": FORMAT, "version": VERSION, "model": model, "claims": self.entries}
+        document = {"format": FORMAT, "version": VERSION, "model": _model_entry(self.model), "claims": self.entries}
         return json.dumps(document, default=fraction_text) + "\n"
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -51,6 +47,14 @@ class Certificate:
     def __repr__(self) -> str:
         kinds = ", ".join(entry["claim"]["kind"] for entry in self.entries)
         return f"<Certificate with {counted(len(self.entries), 'claim')}: {kinds}>"
+
+
+def _model_entry(model: Model) -> dict[str, Any]:
+    """A model as a certificate holds it: distinct names for its labels, and its own values."""
+    names = [label if isinstance(label, str) else show(label) for label in model.labels]
+    if len(set(names)) < len(names):  # such as 1 and "1"
+        names = [f"{source(label)} (label {position})" for position, label in enumerate(model.labels)]
+    return {"labels": names, **model.record()}
 
 
 def fraction_text(value: object) -> str:

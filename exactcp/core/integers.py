@@ -31,9 +31,10 @@ def widened(array: IntArray, bound: int) -> IntArray:
 def integer_array(values: Sequence[Any]) -> IntArray:
     """Python integers, or equally long rows of them, as an array."""
     try:
-        return np.array(values, dtype=np.int64)
+        array = np.array(values, dtype=np.int64)
     except OverflowError:
         return np.array(values, dtype=object)
+    return array.astype(object) if array.min(initial=0) == -INT64_BOUND else array  # its negative would overflow
 
 
 def magnitude(array: IntArray) -> int:
@@ -46,6 +47,12 @@ def product(left: IntArray, right: IntArray) -> IntArray:
     bound = (magnitude(left) + 1) * (magnitude(right) + 1) * left.shape[-1]
     result: IntArray = widened(left, bound) @ widened(right, bound)
     return result
+
+
+def unit_floats(rows: IntArray) -> NDArray[np.float64]:
+    """Each row divided by its largest magnitude, in floats, to propose or to sort by. No size of integer overflows."""
+    scaled: NDArray[np.float64] = (rows / np.maximum(abs(rows).max(axis=1, keepdims=True), 1)).astype(float)
+    return scaled
 
 
 def frozen(array: IntArray) -> IntArray:
@@ -63,6 +70,12 @@ def over_common_denominator(values: Sequence[Fraction]) -> tuple[list[int], int]
     ratios = [value.as_integer_ratio() for value in values]
     denominator = lcm(*{bottom for _, bottom in ratios})
     return [top * (denominator // bottom) for top, bottom in ratios], denominator
+
+
+def normalised(vector: Sequence[int]) -> tuple[Fraction, ...]:
+    """A vector divided by its sum."""
+    total = sum(vector)
+    return tuple([Fraction(entry, total) for entry in vector])
 
 
 def primitive(vector: Iterable[int]) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from exactcp.core.errors import LabelError, UnknownLabelError
+from exactcp.core.errors import LabelError, NumberError, UnknownLabelError
 from exactcp.core.numbers import exact
 from exactcp.core.subsets import members
 from exactcp.core.text import listing, quoted, show
@@ -41,6 +41,12 @@ def plain_label(label: Label) -> Label:
 def is_mapping(value: object) -> bool:
     """Whether a value is keyed by label, as a dict or a pandas Series is."""
     return hasattr(value, "items")
+
+
+def refuse_ambiguous(event_or_gamble: object) -> None:
+    """Refuse a tuple or a string where either an event or a gamble may stand."""
+    if isinstance(event_or_gamble, tuple | str | bytes):
+        raise LabelError(f"{quoted(event_or_gamble)} is ambiguous; write an event as a set and a gamble as a list")
 
 
 class LabelSpace:
@@ -107,9 +113,16 @@ class LabelSpace:
         if isinstance(gamble, Set):
             inside = set(self.positions(gamble))
             return tuple(_INDICATOR[position in inside] for position in range(len(self)))
-        if isinstance(gamble, tuple | str | bytes):
-            raise LabelError(f"{quoted(gamble)} is ambiguous; write an event as a set and a gamble as a list")
+        refuse_ambiguous(gamble)
         return self.vector(gamble, "a gamble")
+
+    def point(self, values: Any) -> Point:
+        """A mass function, from a sequence in label order or from a mapping."""
+        point = self.vector(values, "a mass function")
+        if min(point) < 0 or sum(point) != 1:
+            fault = f"sum to {show(sum(point))}" if min(point) >= 0 else f"include {show(min(point))}"
+            raise NumberError(f"a mass function's values must be 0 or more and sum to 1, but these {fault}")
+        return point
 
     def vector(self, values: Any, what: str) -> Point:
         """One exact number for each label, from a sequence in label order or from a mapping."""

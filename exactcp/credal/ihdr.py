@@ -1,0 +1,114 @@
+"""Imprecise highest density regions: the smallest events whose lower probability is at least 1 - alpha."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+
+from exactcp.core.errors import NumberError
+from exactcp.core.integers import IntArray, over_common_denominator
+from exactcp.core.labels import Event, Gamble, LabelSpace
+from exactcp.core.limits import COORDINATES, require_table, require_within
+from exactcp.core.model import by_definition
+from exactcp.core.numbers import Number, ascending, probability
+from exactcp.core.subsets import members, subset_sums
+from exactcp.core.text import quoted, show
+from exactcp.credal.sets import CredalSet, credal_set
+from exactcp.polyhedra.nested import Nested
+
+_FEW_LABELS = 6
+
+
+@dataclass(frozen=True, repr=False)
+class Step:
+    """The IHDRs for start ≤ alpha < stop. The last step has start = stop = 1, and is for alpha = 1 alone."""
+
+    start: Fraction
+    stop: Fraction
+    events: tuple[Event, ...]
+
+    def __repr__(self) -> str:
+        levels = f"{show(self.start)} ≤ alpha < {show(self.stop)}" if self.start < 1 else "alpha = 1"
+        return f"<{levels}: {', '.join(map(show, self.events))}>"
+
+
+def ihdrs(model: CredalSet, alpha: Number, weights: Gamble = None, method: str = "auto") -> list[Event]:
+    """Every smallest event whose lower probability is at least 1 - alpha (Coolen, 1992).
+
+    Size is the number of labels, or their total positive weight. `method="definition"` tries every event, on lower
+    probabilities from linear programs.
+
+    >>> from exactcp import convex_hull
+    >>> ihdrs(convex_hull("AB", [["1/2", "1/2"]]), "1/2")
+    [frozenset({'A'}), frozenset({'B'})]
+    """
+    credal, level = credal_set(model), probability(alpha, "alpha")
+    sizes, polytope = _weights(credal.space, weights), credal.nonempty(method)
+    if not by_definition(method) and (polytope.size > _FEW_LABELS or isinstance(polytope, Nested)):
+        # No event can leave out a label that may have more than alpha. If those labels suffice, they are the answer.
+        top, bottom = level.as_integer_ratio()
+        needed = [at for at, most in enumerate(polytope.highest) if most.numerator * bottom > top * most.denominator]
+        if (polytope.least_sum(needed) or 0) >= 1 - level:
+            return [credal.space.event_at(needed)]
+    require_table(polytope.size)
+    table, denominator = polytope.least_sums()
+    enough = np.flatnonzero(table >= denominator - level.numerator * denominator // level.denominator)
+    size = subset_sums(sizes)[enough]
+    return _events(credal.space, enough[size == size.min()])
+
+
+def ihdr_path(model: CredalSet, weights: Gamble = None, method: str = "auto") -> list[Step]:
+    """The IHDRs for every alpha in [0, 1], as the steps on which they stay the same.
+
+    >>> from exactcp import Contour
+    >>> ihdr_path(credal_set(Contour({"A": "1/4", "B": 1})))
+    [<0 ≤ alpha < 1/4: {A, B}>, <1/4 ≤ alpha < 1: {B}>, <alpha = 1: {}>]
+    """
+    credal = credal_set(model)
+    sizes, polytope = _weights(credal.space, weights), credal.nonempty(method)
+    if isinstance(polytope, Nested):
+        values = list({Fraction(0), *polytope.highest})
+        require_within(len(values) * polytope.size, COORDINATES // 10, "labels in all regions", "ask for one alpha")
+        found = [(values[at], ihdrs(credal, values[at])) for at in ascending(values)]
+    else:
+        require_table(polytope.size)
+        found = _changes(credal.space, *polytope.least_sums(), subset_sums(sizes))
+    return [Step(start, stop, tuple(events)) for (start, events), (stop, _) in pairwise([*found, found[-1]])]
+
+
+def _changes(
+    space: LabelSpace, table: IntArray, denominator: int, size: IntArray
+) -> list[tuple[Fraction, list[Event]]]:
+    """Each alpha at which the IHDRs change, upward, with the new ones."""
+    order = np.argsort(size, kind="stable")
+    size, table = size[order], table[order]
+    # An event is an IHDR at some level just when its lower probability beats that of every smaller event.
+    starts = np.searchsorted(size, size)
+    record = np.flatnonzero((starts == 0) | (table > np.maximum.accumulate(table)[starts - 1]))
+    ranked = sorted(zip(table[record].tolist(), size[record].tolist(), order[record].tolist(), strict=True))
+    changes: dict[int, list[int]] = {}
+    masks: list[int] = []
+    current = None
+    for lower, event_size, mask in reversed(ranked):
+        if event_size != current:
+            current, masks = event_size, []
+        elif lower not in changes:
+            masks = masks.copy()
+        masks.append(mask)
+        changes[lower] = masks
+    return [(1 - Fraction(lower, denominator), _events(space, np.array(masks))) for lower, masks in changes.items()]
+
+
+def _events(space: LabelSpace, masks: IntArray) -> list[Event]:
+    return list(map(space.event_at, sorted(map(members, masks.tolist()))))
+
+
+def _weights(space: LabelSpace, weights: Gamble) -> list[int]:
+    if weights is None:
+        return [1] * len(space)
+    values = space.vector(weights, "the weights")
+    for label, value in zip(space.labels, values, strict=True):
+        if value <= 0:
+            raise NumberError(f"each weight must be positive, but that of {quoted(label)} is {show(value)}")
+    return over_common_denominator(values)[0]

@@ -1,0 +1,141 @@
+"""The double description method (Motzkin, Raiffa, Thompson and Thrall, 1953), with the edge graph kept up to date.
+
+A cut makes one new ray on each edge that it crosses, so adjacency has to be decided only inside the new facet.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from exactcp.core.integers import IntArray, integer_array, magnitude, unit_floats, widened
+from exactcp.core.limits import COORDINATES, require_within
+from exactcp.core.progress import tracked
+from exactcp.polyhedra.adjacency import adjacent_pairs, packed
+from exactcp.polyhedra.systems import System, Vector
+
+
+def enumerate_vertices(system: System) -> IntArray:
+    """The vertices of a system, a row each.
+
+    >>> from exactcp.polyhedra.systems import MatrixSystem
+    >>> sorted(enumerate_vertices(MatrixSystem(2, [[1, 0]], [1], scale=3)).tolist())
+    [[1, 2], [3, 0]]
+    """
+    size = system.size
+    require_within(size * size, COORDINATES, "coordinates", "lower and upper expectations still work")
+    # A ray is (weight, *point). The weight is small, which also makes the greatest common divisors quick.
+    cone = Cone([[1, *(system.scale * (i == j) for j in range(size))] for i in range(size)])
+    for index in tracked(_deepest_first(system), "Cutting by each constraint", system.count):
+        row, bound = system.row(index)
+        cone.cut([-bound, *row])
+    return cone.rays()[:, 1:]
+
+
+def _deepest_first(system: System) -> list[int]:
+    """The rows by their distance from the centre of the simplex. Later cuts then shave small corners, or none."""
+    rough = unit_floats(system.homogeneous())  # floats only choose the order
+    order: list[int] = np.argsort(rough.mean(axis=1) / (rough.std(axis=1) + 1e-30), kind="stable").tolist()
+    return order
+
+
+class Cone:
+    """A pointed cone, held as its extreme rays. It starts from linearly independent rays, and is then cut.
+
+    Arrays have a column for each ray or edge and room to spare. A cut reuses the columns that it frees.
+    """
+
+    def __init__(self, rays: Sequence[Vector]) -> None:
+        self._rays = np.ascontiguousarray(integer_array(rays).T)
+        self._dimension = self._used = self._rows = len(rays)
+        self._magnitude = magnitude(self._rays)
+        self._incidence = packed(~np.eye(len(rays), dtype=bool))
+        self._edges = np.array(np.triu_indices(len(rays), 1))
+        self._edge_count = self._edges.shape[1]
+        self._free = np.zeros(0, np.intp)
+
+    def rays(self) -> IntArray:
+        """The extreme rays, a row each."""
+        return np.delete(self._rays[:, : self._used], self._free, axis=1).T
+
+    def cut(self, row: Vector) -> None:
+        """Keep the part of the cone where row·ray ≥ 0."""
+        slack = self._slacks(row)
+        slack[self._free] = 1
+        touched = slack <= 0
+        reached = np.flatnonzero(touched)
+        outside = slack[reached] < 0
+        if not outside.any():
+            return
+        removed, tight = reached[outside], reached[~outside]
+
+        # Sort the touched edges: those with one end strictly inside stay, and the others are found again.
+        ends = touched.take(self._edges[:, : self._edge_count])
+        stale = np.flatnonzero(ends[0] & ends[1])
+        leaving = np.flatnonzero(ends[0] ^ ends[1])
+        side = ends[1].take(leaving).astype(np.intp)
+        outer = self._edges[side, leaving]
+        crossing = np.flatnonzero(slack.take(outer) < 0)
+        leaving, side, outer = leaving[crossing], side[crossing], outer[crossing]
+        inner = self._edges[1 - side, leaving]
+
+        rays = self._between(inner, outer, slack)
+        incidence = self._incidence.take(inner, axis=1) & self._incidence.take(outer, axis=1)
+        new = self._store(rays, incidence, removed)
+        self._edges[side, leaving] = new
+
+        facet = np.concatenate([tight, new])
+        on_facet = np.concatenate([self._incidence.take(tight, axis=1), incidence], axis=1)
+        self._replace_edges(stale, facet.take(adjacent_pairs(on_facet, self._dimension - 2)))
+        word, bit = divmod(self._rows, 64)
+        if word == len(self._incidence):
+            self._incidence = np.vstack([self._incidence, np.zeros_like(self._incidence[:1])])
+        self._incidence[word, facet] |= np.uint64(1 << bit)
+        self._rows += 1
+
+    def _slacks(self, row: Vector) -> IntArray:
+        rays = widened(self._rays[:, : self._used], self._magnitude * (sum(map(abs, row)) + 1))
+        slack: IntArray = np.zeros(self._used, rays.dtype)
+        for coefficient, coordinate in zip(row, rays, strict=True):
+            if coefficient:
+                slack += coordinate if coefficient == 1 else coordinate * coefficient
+        return slack
+
+    def _between(self, inner: IntArray, outer: IntArray, slack: IntArray) -> IntArray:
+        """The rays where the cut crosses these edges."""
+        slacks = slack.take([inner, outer])
+        bound = 2 * (magnitude(slacks) + 1) * self._magnitude
+        above, below = widened(slacks, bound)
+        rays = widened(self._rays.take(outer, axis=1), bound) * above
+        rays -= widened(self._rays.take(inner, axis=1), bound) * below
+        rays //= np.gcd.reduce(rays, axis=0)
+        self._magnitude = max(self._magnitude, magnitude(rays))
+        self._rays = widened(self._rays, self._magnitude)
+        return widened(rays, self._magnitude)
+
+    def _store(self, rays: IntArray, incidence: IntArray, removed: IntArray) -> IntArray:
+        """Put new rays in place of removed ones, and return their numbers."""
+        count, free = rays.shape[1], np.concatenate([self._free, removed])
+        used = self._used + max(0, count - len(free))
+        require_within(used * len(rays), COORDINATES, "coordinates", "lower and upper expectations still work")
+        new = np.concatenate([free[:count], np.arange(self._used, used)])
+        self._free, self._used = free[count:], used
+        self._rays, self._incidence = _with_room(self._rays, used), _with_room(self._incidence, used)
+        self._rays[:, new], self._incidence[:, new] = rays, incidence
+        return new
+
+    def _replace_edges(self, stale: IntArray, fresh: IntArray) -> None:
+        before = self._edge_count
+        self._edge_count = after = before + fresh.shape[1] - len(stale)
+        if after < before:  # the last edges move into the gaps
+            moving = np.delete(self._edges[:, after:before], stale[stale >= after] - after, axis=1)
+            fresh, stale = np.concatenate([fresh, moving], axis=1), stale[stale < after]
+        self._edges = _with_room(self._edges, after)
+        self._edges[:, stale], self._edges[:, before:after] = fresh[:, : len(stale)], fresh[:, len(stale) :]
+
+
+def _with_room(array: IntArray, columns: int) -> IntArray:
+    if columns <= array.shape[1]:
+        return array
+    larger = np.zeros((len(array), columns * 3 // 2), array.dtype)
+    larger[:, : array.shape[1]] = array
+    return larger
