@@ -53,7 +53,7 @@ def _certificate(analysis: Analysis) -> Certificate:
 
 def _draw(prediction: Prediction, analysis: Analysis, plot: Any, figure: Any) -> None:
     contour, counts = analysis.contour, prediction.data.counts
-    if len(contour) in plot.SIMPLEX_LABELS:
+    if 2 <= len(contour) <= 4:
         empirical = counts if any(counts.values()) and not prediction.data.features else None
         plot.credal_set(analysis.credal, empirical=empirical, centres=len(contour) == 3, ax=figure.subplots())
     else:

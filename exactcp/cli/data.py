@@ -2,7 +2,6 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 from dataclasses import dataclass
 
 from exactcp.capacities.contour import Contour
@@ -10,7 +9,6 @@ from exactcp.cli.options import add_reading_options, comma_list
 from exactcp.conformal import scores, transducer
 from exactcp.core.errors import InputError, LabelError, NotConsonantError
 from exactcp.core.labels import LabelSpace
-from exactcp.core.limits import require_within
 from exactcp.core.numbers import exact, whole
 from exactcp.core.text import counted, quoted, show
 from exactcp.files.names import tidied
@@ -23,7 +21,6 @@ _LABEL_SCORES = {
     "distance-to-median": scores.distance_to_median,
 }
 _FILE_OPTIONS = ("label", "count", "features", "no_header", "decimal", "encoding")
-_MOST_EXAMPLES = 10**7
 
 
 @dataclass(frozen=True)
@@ -137,8 +134,5 @@ def _by_neighbours(data: Observations, arguments: Namespace) -> tuple[Contour, s
             "give one for each, with a point as the decimal mark"
         )
     k = whole("1" if arguments.neighbours is None else arguments.neighbours, "--neighbours", least=1)
-    require_within(sum(data.counts.values()), _MOST_EXAMPLES, "examples with features", "leave out --features")
-    examples = list(Counter(data.examples).elements())
-    objects, labels = [x for x, _ in examples], [y for _, y in examples]
-    p_values = transducer(labels, data.labels, scores.nearest_neighbour(k=k), objects=objects, at=at)
+    p_values = transducer(data.y, data.labels, scores.nearest_neighbour(k=k), objects=data.objects, at=at)
     return p_values, f"{_NEIGHBOURS} (k = {show(k)}) at ({', '.join(comma_list(arguments.at))})"

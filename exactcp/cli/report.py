@@ -8,7 +8,7 @@ from exactcp.capacities.capacity import plausibility
 from exactcp.cli.analysis import CPR_IS_IHDR, LP_LABELS, Analysis
 from exactcp.cli.data import Prediction
 from exactcp.cli.documents import event_json, verdict_json
-from exactcp.core.labels import Event, LabelSpace
+from exactcp.core.labels import Event, Label, LabelSpace
 from exactcp.core.summary import Cell, Summary
 from exactcp.core.text import counted, show
 from exactcp.credal.ihdr import Step
@@ -102,16 +102,12 @@ def _contour(prediction: Prediction, most: int) -> Summary:
         labels = (contour.labels[at] for _, positions in reversed(contour.levels) for at in positions)
         title = "Contour, from the most plausible label down"
     columns = {"p-value": prediction.p_values, "π": contour} if prediction.normalisation else {"π": contour}
-    rows = (
-        (
-            show(label),
-            Fraction(counts[label]),
-            *(values[label] for values in columns.values()),
-            f"{float(contour[label]):.4f}",
-        )
-        for label in labels
-    )
-    return Summary.first(most, title, ("label", "count", *columns, "rounded"), rows, len(contour))
+
+    def row(label: Label) -> tuple[Cell, ...]:
+        exact = (values[label] for values in columns.values())
+        return show(label), Fraction(counts[label]), *exact, f"{float(contour[label]):.4f}"
+
+    return Summary.first(most, title, ("label", "count", *columns, "rounded"), map(row, labels), len(contour))
 
 
 def _focal_sets(analysis: Analysis, most: int) -> Summary:

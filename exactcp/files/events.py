@@ -11,16 +11,21 @@ from exactcp.files.names import tidied
 
 _BRACKETS = {"{": "}", "(": ")", "[": "]"}
 _ITEM = re.compile(r"""\s*+(?:"([^"]++)"\s*+|'([^']++)'\s*+|([^,;|∪{}"'][^,;|∪{}]*+))([,;|∪]|\Z)""")
-_LOOSE_SEPARATORS = re.compile(r"[\s+]+")
-_EMPTY_SIGNS = ("∅", "Ø")
+_WORD = re.compile(r"[^\s+]+")
+_EMPTY_SIGNS = ("", "∅", "Ø")
 _WHOLE_SIGN = "Ω"
 
 
 @dataclass(frozen=True)
 class TypedEvent:
-    """The names in a cell. A `bare` name stood alone, so it may be several labels run together, as in A B or AB."""
+    """The names in a cell.
+
+    A `lone` name had no separator or quotes, so it may be several labels run together, as in A B or AB. A `bare` one
+    had no brackets either.
+    """
 
     names: tuple[str, ...]
+    lone: bool = False
     bare: bool = False
 
     @classmethod
@@ -33,37 +38,34 @@ class TypedEvent:
         inner = text = tidied(text)
         if text in known:
             return cls((text,))
-        if bracketed := len(text) > 1 and _BRACKETS.get(text[0]) == text[-1]:
+        if len(text) > 1 and _BRACKETS.get(text[0]) == text[-1]:
             inner = text[1:-1].strip()
-        if not inner or inner in _EMPTY_SIGNS:
+        if inner in _EMPTY_SIGNS:
             return cls(())
         names, position = [], 0
         while position < len(inner):
             if not (item := _ITEM.match(inner, position)):
-                raise LabelError(
-                    f"{quoted(text)} is not an event; write it as {{A, B}}, with quotes around an odd label"
-                )
+                raise LabelError(f"{quoted(text)} is not an event; write it like {{A, B}}, with an odd label in quotes")
             names.append(item[1] or item[2] or item[3].strip())
             position = item.end()
-        return cls(tuple(names), bare=not bracketed and names == [text])
+        return cls(tuple(names), lone=names == [inner], bare=names == [text])
 
     def resolved(self, names: Set[str], complete: bool) -> tuple[str, ...] | None:
         """The labels meant, or None for the whole space.
 
         `names` is the label space if it is `complete`, and otherwise the `sure_names` of the file.
         """
-        if len(self.names) != 1 or self.names[0] in names:
+        if not self.lone or self.names[0] in names:
             return self.names
         [name] = self.names
         if name == _WHOLE_SIGN:
             return None
-        words = tuple(word for word in _LOOSE_SEPARATORS.split(name) if word)
-        if len(words) > 1 and names >= set(words):
-            return words
+        if len(words := _WORD.findall(name)) > 1 and names >= set(words):
+            return tuple(words)
         if complete:
             return tuple(name) if names >= set(name) else self.names
         raise LabelError(
-            f"{quoted(name)} may be one label or several; write it in braces, with commas between labels, "
+            f"{quoted(name)} may be one label or several; write several like {{A, B}} and one like {{'A B'}}, "
             f"or give the labels with {option('labels')}"
         )
 
@@ -75,14 +77,11 @@ def sure_names(events: Iterable[TypedEvent]) -> set[str]:
     letters = {name for name in every if len(name) == 1}
 
     def doubtful(name: str, bare: bool) -> bool:
-        words = [word for word in _LOOSE_SEPARATORS.split(name) if word]
-        if len(words) > 1:
-            return bare or every >= set(words)
-        return bare and (name == _WHOLE_SIGN or (len(set(name)) == len(name) > 1 and _run_together(name, letters)))
+        if len(words := _WORD.findall(name)) > 1:
+            return bare or not every.isdisjoint(words)
+        if len(name) == 1 or len(set(name)) < len(name):
+            return bare and name == _WHOLE_SIGN
+        # AB looks like two labels beside the label A, and 12 does beside both 1 and 2.
+        return bare and (letters >= set(name) or (name.isalpha() and name.isupper() and not letters.isdisjoint(name)))
 
-    return {name for event in events for name in event.names if len(event.names) > 1 or not doubtful(name, event.bare)}
-
-
-def _run_together(name: str, letters: Set[str]) -> bool:
-    """Whether a name looks like AB beside the label A: it is made of one-letter labels, or of capitals with one."""
-    return letters >= set(name) or (name.isalpha() and name.isupper() and not letters.isdisjoint(name))
+    return {name for event in events for name in event.names if not (event.lone and doubtful(name, event.bare))}

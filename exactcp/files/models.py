@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from exactcp.capacities.capacity import LowerProbability, UpperProbability
@@ -17,7 +18,7 @@ from exactcp.credal import Assessment, Bound
 from exactcp.files.documents import expect, parse_document
 from exactcp.files.events import TypedEvent, sure_names
 from exactcp.files.lines import FilePath, located, option, read_lines, refusal
-from exactcp.files.names import likeness, require_unlike, spellings
+from exactcp.files.names import likeness, require_unlike, spellings, tidied
 from exactcp.files.saved import saved_model
 from exactcp.files.statements import Statement, Statements, from_document, from_sheet
 
@@ -41,17 +42,17 @@ def read_model_and_notes(
     known = None if labels is None else spellings(labels)
     is_json, lines = _sniffed(read_lines(path, encoding))
     with located(path):
-        if not is_json:
+        if not is_json and Path(path).suffix.lower() != ".json":
             return _model(path, from_sheet(path, lines, set(known or ()), decimal), known)
         document = parse_document(path, "".join(lines))
-        document = {"bounds": document} if isinstance(document, list) else document
+        document = {"bounds": document} if isinstance(document, list) else expect(dict, document, "a model")
         if known is not None and "labels" in document:
             raise InputError(f"the file lists its own labels; leave out {option('labels')}")
         if "format" in document:
             return saved_model(document), []
         if "labels" in document:
             known = spellings(
-                str(expect(str, name, "each label")) for name in expect(list, document["labels"], '"labels"')
+                tidied(expect(str, name, "each label")) for name in expect(list, document["labels"], '"labels"')
             )
         return _model(path, from_document(path, document, set(known or ())), known)
 

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import itemgetter
+from typing import Any
 
 from exactcp.core.errors import InputError, LabelError, NumberError
 from exactcp.core.labels import Label, LabelSpace, Point
+from exactcp.core.limits import require_within
 from exactcp.core.numbers import whole
 from exactcp.core.summary import Summarised, Summary
 from exactcp.core.text import counted, listing, quoted, show
@@ -19,6 +21,7 @@ from exactcp.files.sheet import Sheet, column_key
 _LABEL_COLUMNS = ("label", "labels", "class", "target")
 _COUNT_COLUMNS = {"count", "counts", "frequency", "freq", "n"}
 _MISSING_MARKS = {"na", "n/a", "#n/a", "nan", "null", "none", "?", "-"}
+_MOST_LISTED = 10**7
 _TOTALS = {"total", "totals", "sum", "grand total"}
 
 
@@ -39,6 +42,22 @@ class Observations(Summarised):
     def labels(self) -> tuple[Label, ...]:
         """The label space."""
         return tuple(self.counts)
+
+    @property
+    def objects(self) -> list[Point]:
+        """The object of each example, with repeats, for `transducer(data.y, objects=data.objects, ...)`."""
+        return self._listed(0)
+
+    @property
+    def y(self) -> list[Label]:
+        """The label of each example, in the order of `objects`."""
+        return self._listed(1)
+
+    def _listed(self, part: int) -> list[Any]:
+        if not self.features:
+            raise InputError("no features were read; name their columns with features=, or use counts")
+        require_within(sum(self.examples.values()), _MOST_LISTED, "examples with features", "use the counts alone")
+        return [example[part] for example, count in self.examples.items() for _ in range(count)]
 
     def summary(self, most: int | None = None) -> Summary:
         rows = ((show(label), Fraction(count)) for label, count in self.counts.items())

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from exactcp.capacities.capacity import LowerProbability, UpperProbability, plausibility
+from exactcp.capacities.capacity import Capacity, LowerProbability, UpperProbability, plausibility
 from exactcp.capacities.contour import Contour
 from exactcp.core.certificate import FORMAT as CERTIFICATE_FORMAT
 from exactcp.core.certificate import fraction_text
@@ -25,6 +25,11 @@ from exactcp.files.lines import FilePath, located, read_lines
 FORMAT = "exactcp-model"
 VERSION = 1
 
+_CONTENT = {
+    **dict.fromkeys(["contour", "plausibility", "necessity", "lower", "upper"], "values"),
+    "assessment": "bounds",
+    "hull": "points",
+}
 _NESTING = 50
 _SAFE_INTEGER = 2**53  # other JSON readers round a larger one
 # Labels that JSON has no form for are written as {tag: text}.
@@ -68,23 +73,22 @@ def saved_model(document: dict[str, Any]) -> Model:
     if document.get("version") != str(VERSION):
         raise InputError(f"the format version is {quoted(document.get('version'))}, not {VERSION}; upgrade exactcp")
     kind = expect(str, document.get("kind"), '"kind"')
-    content = {"assessment": "bounds", "hull": "points"}.get(kind, "values")
+    if (content := _CONTENT.get(kind)) is None:
+        raise InputError(f"the kind {quoted(kind)} is not known; upgrade exactcp")
     require_keys(document, ("format", "version", "labels", "credal_set", "kind", content))
     space = LabelSpace(map(_label, expect(list, document.get("labels"), '"labels"')))
     model = _model(kind, space, expect(list, document.get(content), f'"{content}"'))
     is_set = expect(bool, document.get("credal_set"), '"credal_set"')
-    return credal_set(model) if is_set and not isinstance(model, CredalSet) else model
+    return credal_set(model) if is_set else model
 
 
-def _model(kind: str, space: LabelSpace, content: list[Any]) -> Model:
+def _model(kind: str, space: LabelSpace, content: list[Any]) -> Contour | Capacity | Assessment | CredalSet:
     if kind == "assessment":
         return Assessment(space.labels, [_bound(space, expect(dict, bound, "each bound")) for bound in content])
     if kind == "hull":
         return convex_hull(space.labels, [_numbers(point) for point in content])
     if kind in ("lower", "upper"):
         return (LowerProbability if kind == "lower" else UpperProbability)(space, _numbers(content))
-    if kind not in ("contour", "plausibility", "necessity"):
-        raise InputError(f"the kind {quoted(kind)} is not known; upgrade exactcp")
     contour = Contour(dict(zip(space.labels, space.vector(_numbers(content), "a contour"), strict=True)))
     if kind == "contour":
         return contour

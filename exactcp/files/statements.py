@@ -13,16 +13,17 @@ from exactcp.files.events import TypedEvent
 from exactcp.files.lines import FilePath, located
 from exactcp.files.names import tidied
 from exactcp.files.numerals import Numerals
-from exactcp.files.sheet import Sheet
+from exactcp.files.sheet import Sheet, column_key
 
 _HEADINGS = {
     "event": ("event", "events", "set", "subset", "focal set", "label"),
-    "given": ("given",),
+    "given": ("given", "condition"),
     "lower": ("lower", "lower probability", "lower bound", "belief"),
     "upper": ("upper", "upper probability", "upper bound", "plausibility"),
     "mass": ("mass", "masses"),
     "contour": ("contour", "π", "p-value", "p value"),
 }
+_REMARKS = {"id", "name", "source", "description", "note", "notes", "remark", "remarks", "comment", "comments"}
 QUANTITIES = ("lower", "upper", "mass", "contour")
 
 
@@ -49,14 +50,8 @@ def from_sheet(path: FilePath, lines: Iterator[str], known: set[str], decimal: s
     """Read a CSV or TSV file. Without a column of events, each row is a gamble with a column for each label."""
     headings = {heading for quantity in QUANTITIES for heading in _HEADINGS[quantity]}
     sheet = Sheet(path, lines, lambda names: len(names - {""}) > 1 and not headings.isdisjoint(names))
-    columns = {role: at for role, names in _HEADINGS.items() if (at := sheet.find(*names)) is not None}
+    columns, gambles = _columns(sheet)
     quantities = [quantity for quantity in QUANTITIES if quantity in columns]
-    others = {name: at for at, name in enumerate(sheet.names) if name and at not in columns.values()}
-    if not sheet.recognised or not ("event" in columns or others):
-        raise sheet.header_refusal(
-            f"the columns are {sheet.listed_names()}; head one 'event', and one 'lower', 'upper', 'mass' or 'contour'"
-        )
-    gambles = {} if "event" in columns else {name: sheet.column(name) for name in others}
     with located(path, f"line {sheet.header_line}"):
         kind = _kind(quantities, partial=bool(gambles) or "given" in columns)
     rows = list(sheet.rows(braces=True))
@@ -80,8 +75,7 @@ def from_sheet(path: FilePath, lines: Iterator[str], known: set[str], decimal: s
                 )
             else:
                 statements.append(Statement(place, _event(row[columns["event"]], known, kind, values), values, given))
-    ignored = [] if gambles else [f"Ignored the column {quoted(name)}." for name in others]
-    return Statements(kind, statements, [*sheet.notes(), *ignored])
+    return Statements(kind, statements, sheet.notes())
 
 
 def from_document(path: FilePath, document: dict[str, Any], known: set[str]) -> Statements:
@@ -98,6 +92,27 @@ def from_document(path: FilePath, document: dict[str, Any], known: set[str]) -> 
         with located(path, place := f"bound {count}"):
             statements.append(_bound(place, expect(dict, bound, "a bound"), known))
     return Statements(kind, statements, [])
+
+
+def _columns(sheet: Sheet) -> tuple[dict[str, int], dict[str, int]]:
+    """The position of each role's column, and of each label's if the rows are gambles.
+
+    An unknown column beside events is refused: if it were a misspelt bound, ignoring it would change the model.
+    """
+    columns = {role: at for role, names in _HEADINGS.items() if (at := sheet.find(*names)) is not None}
+    ignored = _REMARKS if "event" in columns else set()
+    others = [
+        name
+        for at, name in enumerate(sheet.names)
+        if name and at not in columns.values() and column_key(name) not in ignored
+    ]
+    if not sheet.recognised or not ("event" in columns or others):
+        wanted = "head one 'event', and one 'lower', 'upper', 'mass' or 'contour'"
+        raise sheet.header_refusal(f"the columns are {sheet.listed_names()}; {wanted}")
+    if "event" in columns and others:
+        wanted = "head it 'lower', 'upper' or 'given', or 'note' to have it ignored"
+        raise sheet.header_refusal(f"the column {quoted(others[0])} is not known; {wanted}")
+    return columns, {name: sheet.column(name) for name in others}
 
 
 def _kind(quantities: list[str], partial: bool) -> str:

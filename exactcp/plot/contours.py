@@ -1,6 +1,5 @@
 """A contour with its α-cuts."""
 
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,7 @@ from exactcp.plot.style import (
     styled,
 )
 
-_SIZE = (6.0, 3.4)
+_SIZE = (4.8, 2.7)
 _NAMED_LABELS = 30
 _LEGEND_LENGTH = 44
 _COLUMNS = 2000  # more than a printed picture can show
@@ -53,9 +52,7 @@ def contour(pi: Contour, alpha: Any = None, *, ax: Axes | None = None) -> Axes:
         members = pi.space.show(region)
         members = members if len(members) <= _LEGEND_LENGTH else counted(len(region), "label")
         entries.append((line, f"α = {number_text(level)}: {members}"))
-    legend(
-        ax, entries, loc="upper left", bbox_to_anchor=(1, 1), title="regions", alignment="left", title_fontsize=SMALL
-    )
+    legend(ax, entries)
     return ax
 
 
@@ -82,7 +79,7 @@ def _draw_bars(ax: Axes, pi: Contour, filled: frozenset[Any]) -> None:
 
 
 def _draw_curve(ax: Axes, pi: Contour) -> None:
-    heights = np.sort(np.fromiter(map(Fraction.__float__, pi.ordered_values), float))[::-1]
+    heights = np.sort(np.fromiter(map(float, pi.ordered_values), float))[::-1]
     edges = np.unique(np.linspace(0, len(pi), _COLUMNS + 1).astype(int))
     colour = STYLES[0].colour
     ax.stairs(heights[edges[:-1]], edges, fill=True, facecolor=to_rgba(colour, 0.45), edgecolor=colour, linewidth=1)

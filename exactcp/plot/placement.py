@@ -1,7 +1,7 @@
 """Putting text beside points where it covers no other text and as few lines as it can."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -29,7 +29,7 @@ def annotate(ax: Axes, notes: Sequence[tuple[Floats, str]], lines: Sequence[Floa
     per_pixel = 72 / ax.figure.dpi
 
     def on_page(points: Floats) -> Floats:
-        return ax.transData.transform(points) * per_pixel
+        return np.asarray(ax.transData.transform(points)) * per_pixel
 
     written = [*ax.texts, *filter(None, [ax.get_legend()])]
     boxes = [artist.get_window_extent().get_points() * per_pixel for artist in written]
@@ -41,7 +41,7 @@ def annotate(ax: Axes, notes: Sequence[tuple[Floats, str]], lines: Sequence[Floa
 
     for (point, text), anchor in zip(notes, anchors, strict=True):
         trial = ax.text(0, 0, text, fontsize=SMALL, **PLAIN)
-        half = trial.get_window_extent().size * per_pixel / 2
+        half = np.array(trial.get_window_extent().size) * per_pixel / 2
         trial.remove()
         tips = anchor + directions * distances[:, None]
         centres = tips + half * np.clip(2 * directions, -1, 1)
@@ -58,7 +58,7 @@ def annotate(ax: Axes, notes: Sequence[tuple[Floats, str]], lines: Sequence[Floa
                 leaders = anchor + _ALONG[::4, None] * (tips - anchor)
                 cost += _LINE_COST * ((box_low <= leaders) & (leaders <= box_high)).all(axis=2).any(axis=0)
         best = int(cost.argmin())
-        offset = {"xy": tuple(point), "textcoords": "offset points", "annotation_clip": False}
+        offset: dict[str, Any] = {"xy": tuple(point), "textcoords": "offset points", "annotation_clip": False}
         ax.annotate(
             text, xytext=tuple(centres[best] - anchor), ha="center", va="center", fontsize=SMALL, **offset, **PLAIN
         )
@@ -71,5 +71,4 @@ def annotate(ax: Axes, notes: Sequence[tuple[Floats, str]], lines: Sequence[Floa
 
 def _hit(low: Floats, high: Floats, other_low: Floats, other_high: Floats) -> NDArray[np.bool_]:
     """Which of the first boxes (rows) meet which of the others (columns)."""
-    meets: NDArray[np.bool_] = ((low[:, None] <= other_high) & (other_low <= high[:, None])).all(axis=2)
-    return meets
+    return np.asarray(((low[:, None] <= other_high) & (other_low <= high[:, None])).all(axis=2))

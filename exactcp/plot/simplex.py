@@ -21,8 +21,7 @@ from exactcp.core.text import counted, show
 from exactcp.plot.placement import Floats, annotate
 from exactcp.plot.style import FAINT, INK, PLAIN, Style, axes_or_new, legend, name_text, styled
 
-SIMPLEX_LABELS = range(2, 5)
-_SIZES = {2: (6.0, 1.8), 3: (6.0, 5.2), 4: (6.0, 5.6)}
+_SIZES = {2: (4.6, 1.2), 3: (4.6, 4.1), 4: (4.6, 4.5)}
 
 # Where each label's point mass is drawn. The tetrahedron is seen from the front, with its second corner nearest.
 _CORNERS = {
@@ -56,17 +55,18 @@ def credal_set(
     """
     sets = styled({name: credal.credal_set(model) for name, model in _named(models).items()})
     space = sets[0][1].space
-    if len(space) not in SIMPLEX_LABELS:
+    if len(space) not in _CORNERS:
         raise InputError(f"a simplex is drawn for 2 to 4 labels, not {counted(len(space), 'label')}; plot the contour")
     orders = [space.positions_in(members.space) for _, members, _ in sets]
     marked = _marked_points(sets[0][1], empirical, centres, points)
     ax, corners = axes_or_new(ax, _SIZES[len(space)]), _CORNERS[len(space)]
     lines = _draw_simplex(ax, space)
     entries: list[tuple[Artist, str]] = []
-    notes, marks = [], []
+    notes: list[tuple[Floats, str]] = []
+    marks: list[Floats] = []
     for row, ((name, members, style), order) in enumerate(zip(sets, orders, strict=True)):
         own_corners = corners[np.argsort(order)] + [0, _ROW * row * (len(space) == 2)]
-        vertices = [] if members.is_empty else list(members.vertices())
+        vertices = [] if members.is_empty else sorted(members.vertices())
         if vertices:
             lines += _draw_set(ax, members, vertices, own_corners, style, order)
         marks += list(places := _projected(vertices, own_corners))
@@ -80,7 +80,7 @@ def credal_set(
         marks.append(place)
     ax.set(xlim=(-0.1, 1.1), ylim=(-0.1, corners[:, 1].max() + 0.1 + _ROW * len(sets) * (len(space) == 2)), aspect=1)
     ax.set_axis_off()
-    legend(ax, entries, loc="upper left", bbox_to_anchor=(1.1 if len(space) == 2 else 0.86, 1), labelspacing=0.8)
+    legend(ax, entries, left=1.1 if len(space) == 2 else 0.86)
     annotate(ax, list({(*place, text): (place, text) for place, text in notes}.values()), lines, marks)
     return ax
 
@@ -162,7 +162,7 @@ def _fill(style: Style) -> dict[str, Any]:
 
 
 def _projected(points: Sequence[Point], corners: Floats) -> Floats:
-    return np.array(points, dtype=float).reshape(-1, len(corners)) @ corners
+    return np.asarray(np.array(points, dtype=float).reshape(-1, len(corners)) @ corners)
 
 
 def _outline(places: Floats) -> Floats:

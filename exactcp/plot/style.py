@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Context
 from fractions import Fraction
 from importlib import import_module
 from typing import Any, TypeVar
@@ -9,7 +10,6 @@ from typing import Any, TypeVar
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.legend import Legend
 
 from exactcp.core.errors import InputError
 from exactcp.core.numbers import probability
@@ -46,9 +46,11 @@ STYLES = (
 
 
 def axes_or_new(ax: Axes | None, size: tuple[float, float]) -> Axes:
-    """The axes given, or those of a new pyplot figure of this size in inches."""
+    """The axes given, or new ones of this size in inches, on a pyplot figure with room for a legend and for names."""
     if ax is None:
-        ax = import_module("matplotlib.pyplot").subplots(figsize=size)[1]
+        width, height = size[0] + 3.2, size[1] + 1.2
+        frame = {"left": 0.8 / width, "right": 1 - 2.4 / width, "bottom": 0.8 / height, "top": 1 - 0.4 / height}
+        ax = import_module("matplotlib.pyplot").subplots(figsize=(width, height), gridspec_kw=frame)[1]
     if not isinstance(ax, Axes) or ax.name != "rectilinear":
         raise InputError(f"ax must be ordinary two-dimensional matplotlib axes, not {quoted(ax)}")
     return ax
@@ -75,19 +77,19 @@ def name_text(name: object) -> str:
 
 def number_text(number: Fraction) -> str:
     """An exact number if it is short enough to print in a picture, and otherwise a decimal marked as rounded."""
-    return text if len(text := show(number)) <= _NUMBER_LENGTH else f"≈{float(number):.4g}"
+    if len(text := show(number)) <= _NUMBER_LENGTH:
+        return text
+    return f"≈{Context(prec=4).divide(number.numerator, number.denominator):g}"
 
 
-def legend(ax: Axes, entries: Sequence[tuple[Artist, str]], **placement: Any) -> Legend | None:
-    """A legend whose names stay text, even one that starts with an underscore."""
-    if not entries:
-        return None
-    drawn = ax.legend(
-        [artist for artist, _ in entries], [" "] * len(entries), frameon=False, fontsize=SMALL, **placement
-    )
-    for text, (_, name) in zip(drawn.get_texts(), entries, strict=True):
-        text.set(text=name, **PLAIN)
-    return drawn
+def legend(ax: Axes, entries: Sequence[tuple[Artist, str]], left: float = 1.0) -> None:
+    """A legend beside the axes, from `left` as a share of their width. Names stay text, even "_x" or "$x_"."""
+    if entries:
+        artists, names = zip(*entries, strict=True)
+        look: dict[str, Any] = {"frameon": False, "fontsize": SMALL, "labelspacing": 0.8}
+        drawn = ax.legend(artists, [" "] * len(names), loc="upper left", bbox_to_anchor=(left, 1), **look)
+        for text, name in zip(drawn.get_texts(), names, strict=True):
+            text.set(text=name, **PLAIN)
 
 
 def open_frame(ax: Axes, xlabel: str, ylabel: str) -> None:
