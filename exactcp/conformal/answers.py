@@ -31,6 +31,7 @@ class Answers:
         self.ignores_order = bool(ignores_order) or self.conformal is not None
         if self.conformal is not None:
             self._positions = list(map(self.conformal.space.position, labels))
+            self._repeatable = False
         elif smoothed:
             raise InputError("smoothing needs the counts of tied scores; pass an ec.ConformalPredictor(score, labels)")
 
@@ -93,6 +94,9 @@ class Answers:
         own = [0] * len(self.conformal.space)
         for position, count in zip(self._positions, counts, strict=True):
             own[position] = count
+        if not self._repeatable and any(counts):
+            self.conformal.require_repeatable(own)
+            self._repeatable = True
         tallies = map(self.conformal.tallies(own).__getitem__, self._positions)
         return tuple(tallies if self.smoothed else [(greater + tied, 0, total) for greater, tied, total in tallies])
 

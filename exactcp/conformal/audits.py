@@ -23,12 +23,11 @@ _Call: TypeAlias = tuple[Sequence[int], int]
 """The positions of the training examples and of the test example."""
 
 _SPARE_CALLS, _MOST_ROUNDS = 200, 16  # a small audit is repeated more often, to expose a rare random draw
-_IMPORTS = {
-    r"\bDecimal\(": "from decimal import Decimal",
-    r"\b(inf|nan)\b": "from math import inf, nan",
-    r"\bnp\.": "import numpy as np",
-    r"\barray\(": "from numpy import *",
-}
+_MODULES = {
+    "decimal": "Decimal",
+    "math": "inf|nan",
+    "numpy": r"array|(?<=dtype=)(?:float|u?int)[0-9]+",
+}  # where the names in an example's repr come from
 
 
 class WorstCase(NamedTuple):
@@ -95,7 +94,10 @@ class _Run:
         self.answers, self.original = bytearray(), _source(pool)
 
     def worst_urn(self, progress: Progress) -> tuple[Fraction, Counts]:
-        """Make every call once. Return the lowest coverage and the first data set that has it."""
+        """Make every call once. Return the lowest coverage and the first data set that has it.
+
+        A step of `progress` is an ordering, or a data set where order is ignored.
+        """
         lowest: Fraction = Fraction(2)
         worst: Counts = ()
         for counts, ways in bags(self.caps, self.size):
@@ -105,8 +107,10 @@ class _Run:
                 covered += self.answers[-1] * (counts[test] if self.ignores_order else 1)
                 if len(self.answers) == 1:
                     self._require_unchanged()
-                progress.advance(not self.ignores_order)
-            progress.advance(self.ignores_order)
+                if not self.ignores_order:
+                    progress.advance()
+            if self.ignores_order:
+                progress.advance()
             if (share := Fraction(covered, self.size if self.ignores_order else ways)) < lowest:
                 lowest, worst = share, counts
         self._require_unchanged()
@@ -175,7 +179,9 @@ def _snippet(pool: list[Any], counts: Counts, coverage: Fraction, alpha: Fractio
             "    orders = {(*order[:j], i, *order[j:]) for order in orders for j in range(len(order) + 1)}",
             "covered = [covers([examples[i] for i in order[:-1]], examples[order[-1]]) for order in orders]",
         ]
-    imports = [line for pattern, line in _IMPORTS.items() if re.search(pattern, lines[0])]
+    used = {module: sorted(set(re.findall(rf"\b(?:{names})\b", lines[0]))) for module, names in _MODULES.items()}
+    imports = [f"from {module} import {', '.join(names)}" for module, names in used.items() if names]
+    imports += ["import numpy as np"] * ("np." in lines[0])
     ending = [
         "coverage = Fraction(sum(map(bool, covered)), len(covered))",
         f"assert coverage >= {source(1 - alpha)}, coverage  # it is {show(coverage)}",

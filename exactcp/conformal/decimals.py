@@ -25,7 +25,9 @@ def native_array(values: Any) -> NDArray[Any]:
     kinds = set(map(type, values))
     if kinds <= {int}:
         return integer_array(values)
-    if kinds <= {float, np.float64}:
+    if kinds <= {int, float, np.float64} and (
+        int not in kinds or all(abs(x) < 2**53 for x in values if type(x) is int)
+    ):
         return np.array(values, np.float64)
     if len(kinds) == 1 and issubclass(kinds.pop(), np.number):
         return np.array(values)
@@ -38,7 +40,7 @@ def scaled(values: NDArray[Any], what: str) -> tuple[IntArray, int]:
     >>> scaled(np.array([0.1, 2.37]), "a feature")
     (array([ 10, 237]), 100)
     """
-    if values.dtype.kind in "bi":
+    if np.can_cast(values.dtype, np.int64):
         return values.astype(np.int64), 1
     if values.dtype.kind == "f" and values.dtype.itemsize <= 8 and len(values) > _FEW and np.isfinite(values).all():
         # A narrow float prints fewer digits than the same value does as a float64.
@@ -75,7 +77,7 @@ def _places(decimal: Fraction) -> int:
 
 
 def _shortest_decimals(values: FloatArray) -> tuple[IntArray, IntArray, NDArray[np.bool_]]:
-    """Each float as digits / 10^places, where that is certain. It is twenty times quicker than `repr` and `int`.
+    """Each float as digits / 10^places, where that is certain. It spares a `repr` for each.
 
     Starting at 15 digits or fewer, it adds a place until the nearest decimal is within half a unit in the last place
     of the float. Every product is formed without error. Close calls, powers of two (whose rounding interval is
@@ -84,7 +86,8 @@ def _shortest_decimals(values: FloatArray) -> tuple[IntArray, IntArray, NDArray[
     digits, exponents = np.zeros(len(values), np.int64), np.zeros(len(values), np.int64)
     sizes, settled = np.abs(values), values == 0
     rows = np.flatnonzero((sizes > 1e-5) & (sizes < 1e14) & (np.frexp(sizes)[0] != 0.5))
-    places = 15 - np.searchsorted(_POWERS, sizes[rows] * 1.000001e5, "right") + 5
+    before_point = np.searchsorted(_POWERS, sizes[rows] * 1.000001e5, "right") - 5  # digits; never too few
+    places = 15 - before_point
     while len(rows):
         high, low = _exact_product(values[rows], _POWERS[places])
         whole = np.rint(high)

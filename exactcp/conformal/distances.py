@@ -26,14 +26,15 @@ class Distances:
         return distances
 
     def coarse(self) -> tuple["Distances", int]:
-        """The same with the points' low bits dropped until int64 will do, and a bound on the error of `roots`.
+        """The same in a unit at which the sums just fit int64, and a bound on the error of `roots`.
 
         In the new unit, a difference of coordinates is off by less than 1. So a distance is off by less than
         sqrt(features), as is the j-th smallest of many, and the root of a sum of k squares by less than
         sqrt(k * features). Rounding the root adds less than 2.
         """
-        shift = max((self.k * self.far).bit_length() - 59, 0) // 2
-        return Distances(self.points >> shift, self.k), isqrt(self.k * self.points.shape[1]) + 3
+        shift = ((self.k * self.far).bit_length() - 58) // 2
+        points = self.points >> shift if shift > 0 else self.points << -shift
+        return Distances(points, self.k), isqrt(self.k * self.points.shape[1]) + 3
 
 
 def roots(squares: IntArray) -> IntArray:

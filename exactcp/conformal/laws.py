@@ -35,6 +35,8 @@ class Urn(Summarised, Mapping[Example, int]):
     __slots__ = ("_counts",)
 
     def __init__(self, counts: Mapping[Example, Number] | Iterable[Example]) -> None:
+        if hasattr(counts, "iloc"):
+            raise InputError("a pandas object could hold counts or examples; pass dict(series) or list(series)")
         if not isinstance(counts, Mapping):
             counts = Counter(map(plain_label, label_list(counts, "an urn")))
         numbers = {plain_label(example): whole(count, "a count") for example, count in counts.items()}
@@ -88,7 +90,7 @@ def read_law(law: Any, size: int) -> Draws:
     chances = {label: _chance(value, label) for label, (_, value) in zip(labels, pairs, strict=True)}
     chances = {label: chance for label, chance in chances.items() if chance != 0}
     values, caps = list(chances.values()), [size] * len(chances)
-    total = sum(values)
+    total: Chance = sum(values)
     if is_symbolic(total):
         total = total.expand()
     if total != 1 and not getattr(total, "free_symbols", None):

@@ -124,7 +124,7 @@ class NeighbourResidual(LinearScore):
             counts = [count - (other == own) for other, count in enumerate(bag.values())]
             weights = self._weights(distances, counts)
             total, fitted = sum(weights) or 1, sum([w * y for w, y in zip(weights, responses, strict=True)])
-            scores.append(Fraction(abs(responses[own] * total - fitted), total))
+            scores.append(abs(responses[own] - Fraction(fitted, total)))
         return scores
 
     def residuals(self, points: IntArray, scale: int, targets: IntArray) -> IntArray:

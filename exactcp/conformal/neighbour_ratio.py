@@ -145,7 +145,7 @@ class _Comparer:
         above = low_top[:, :-1] * high_bottom[:, -1:] > high_top[:, -1:] * low_bottom[:, :-1]
         below = high_top[:, :-1] * low_bottom[:, -1:] < low_top[:, -1:] * high_bottom[:, :-1]
         signs: IntArray = above.view(np.int8) - below.view(np.int8)
-        if undecided := signs.size - np.count_nonzero(signs):
+        if undecided := signs.size - int(np.count_nonzero(signs)):
             # A score from scratch costs about what one more row of the exact table does. Pay for the cheaper.
             self.from_scratch += 2 * undecided
             if self.from_scratch >= row - self.exact.size:

@@ -14,7 +14,7 @@ from exactcp.conformal.samples import read_counts
 from exactcp.core.errors import LabelError, ScoreError
 from exactcp.core.labels import Label, LabelSpace, plain_label
 from exactcp.core.numbers import Number
-from exactcp.core.text import source
+from exactcp.core.text import quoted, source
 
 Taxonomy: TypeAlias = Callable[[Example], Hashable]
 
@@ -59,6 +59,12 @@ class ConformalPredictor:
             return known
         return self._pool.tallies(self._score, counts, range(len(counts)))
 
+    def require_repeatable(self, counts: Sequence[int]) -> None:
+        """Refuse a score with random draws in it, by scoring twice a bag that `tallies` would score."""
+        bag = Bag(dict(zip(self.labels, counts, strict=True))).plus(self.labels[0])
+        if _scores(self._score, bag) != _scores(self._score, bag):
+            raise ScoreError(f"the score gave two different answers on {quoted(bag)}; break ties with smoothed=True")
+
     @cached_property
     def _pool(self) -> "Pool":
         return Pool(self.labels, self.taxonomy)
@@ -89,7 +95,7 @@ class Pool:
         keys = list(map(sort_key, examples))
         self.order = sorted(range(len(keys)), key=keys.__getitem__)
         self.places = sorted(range(len(keys)), key=self.order.__getitem__)
-        self.categories = categories(taxonomy, examples) if taxonomy else [0] * len(keys)
+        self.categories = [0] * len(keys) if taxonomy is None else categories(taxonomy, examples)
 
     def tallies(self, score: Score, counts: Sequence[int], candidates: Iterable[int]) -> list[Tally]:
         """The tally of each candidate, when it is added to the bag with these counts."""
@@ -101,7 +107,7 @@ class Pool:
                 continue
             present = seen if counts[candidate] else sorted([*seen, candidate], key=self.places.__getitem__)
             bag = Bag.unchecked({examples[i]: counts[i] + (i == candidate) for i in present})
-            values = [value if type(value) is int else _checked(value) for value in score.of_bag(bag)]
+            values = _scores(score, bag)
             own, kind, greater, tied, total = values[present.index(candidate)], kinds[candidate], 0, 1, 1
             for position, value in zip(present, values, strict=True):
                 if kinds[position] == kind:
@@ -112,6 +118,10 @@ class Pool:
                         greater += counts[position]
             tallies.append((greater, tied, total))
         return tallies
+
+
+def _scores(score: Score, bag: Bag) -> list[Any]:
+    return [value if type(value) is int else _checked(value) for value in score.of_bag(bag)]
 
 
 def _checked(value: Any) -> Any:

@@ -57,7 +57,7 @@ class ConformalContour(Contour):
 
     def summary(self, most: int | None = None) -> Summary:
         entries = zip(self.labels, self.ordered_values, self.tallies, strict=True)
-        rows = ((show(label), value, *map(Fraction, tally)) for label, value, tally in entries)
+        rows = ((show(label), value, Fraction(a), Fraction(b), Fraction(c)) for label, value, (a, b, c) in entries)
         return Summary.first(most, "Contour", ("label", "π", "greater", "tied", "of"), rows, len(self))
 
 

@@ -1,15 +1,18 @@
 """Residuals of simple predictors."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any, TypeAlias
 
 from exactcp.conformal.bags import Bag, Example
 from exactcp.conformal.calls import ask, is_float, score_value
 from exactcp.conformal.measure import Score, name_of, object_and_response
+from exactcp.conformal.ranks import Tally
+from exactcp.core.integers import over_common_denominator
+from exactcp.core.labels import Label
 
 SimplePredictor: TypeAlias = Callable[[Bag, Any], Any]
 
@@ -27,11 +30,24 @@ class Residual(Score):
         return self._residual(bag if self.deleted else bag.plus(example), example)
 
     def of_bag(self, bag: Bag) -> list[Any]:
-        centre = _CENTRES.get(self.predict) if self.predict in (mean, median) else None
-        if centre is None:
-            return [self._residual(bag.minus(example) if self.deleted else bag, example) for example in bag]
-        responses, counts = _responses(bag), list(bag.values())
-        tops, bottom = centre(responses, counts, self.deleted)
+        if self.predict in (mean, median):
+            return self._from_centre(_responses(bag), list(bag.values()))
+        return [self._residual(bag.minus(example) if self.deleted else bag, example) for example in bag]
+
+    def tallies(self, labels: Sequence[Label], counts: Sequence[int]) -> list[Tally] | None:
+        if self.predict not in (mean, median):
+            return None
+        responses, _ = over_common_denominator(_responses(labels))
+        seen, weights, tallies = list(compress(responses, counts)), list(filter(None, counts)), []
+        for candidate in responses:
+            *scores, own = self._from_centre([*seen, candidate], [*weights, 1])
+            greater, tied = (sum(compress(weights, map(test, scores))) for test in (own.__lt__, own.__eq__))
+            tallies.append((greater, tied + 1, sum(weights) + 1))
+        return tallies
+
+    def _from_centre(self, responses: list[Any], counts: list[int]) -> list[Any]:
+        """A positive multiple of the scores, for the mean or the median."""
+        tops, bottom = (_means if self.predict is mean else _medians)(responses, counts, self.deleted)
         residuals = [y * bottom - top for y, top in zip(responses, tops, strict=True)]
         return residuals if self.signed else list(map(abs, residuals))
 
@@ -56,8 +72,8 @@ def median(bag: Mapping[Example, int], x: Any = None) -> Fraction:
     return _centre(_medians, bag)
 
 
-def _responses(bag: Mapping[Example, int]) -> list[Any]:
-    return [example if type(example) is int else object_and_response(example)[1] for example in bag]
+def _responses(examples: Iterable[Example]) -> list[Any]:
+    return [example if type(example) is int else object_and_response(example)[1] for example in examples]
 
 
 def _centre(centres: Callable[..., tuple[list[Any], int]], bag: Mapping[Example, int]) -> Fraction:
@@ -87,9 +103,3 @@ def _medians(responses: list[Any], counts: list[int], deleted: bool) -> tuple[li
     if deleted:
         return [twice_median(ends[bisect_left(values, y)] - 1) for y in responses], 2
     return [twice_median(size)] * len(responses), 2
-
-
-_CENTRES: dict[SimplePredictor, Callable[[list[Any], list[int], bool], tuple[list[Any], int]]] = {
-    mean: _means,
-    median: _medians,
-}

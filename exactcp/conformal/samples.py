@@ -34,9 +34,7 @@ class Sample:
 def column(values: Any, what: str) -> Any:
     """Ordered data as a list or a flat array, by position. A pandas index plays no part."""
     if hasattr(values, "__array__"):
-        if np.ma.is_masked(values):
-            raise InputError(f"{what} has masked entries; drop them first")
-        array = np.asarray(values)
+        array = _array(values, what)
         if array.ndim != 1:
             raise InputError(f"{what} must be one column, not an array of shape {array.shape}")
         return array
@@ -67,7 +65,7 @@ def label_list(data: Any, what: str = "the data") -> Sequence[Label]:
     """A column of labels as Python objects."""
     labels = column(data, what)
     if isinstance(labels, np.ndarray):
-        return list(labels) if labels.dtype.kind in "mM" else labels.tolist()  # type: ignore[no-any-return]
+        return list(labels) if labels.dtype.kind in "mM" else labels.tolist()
     return labels  # type: ignore[no-any-return]
 
 
@@ -91,22 +89,17 @@ def read_objects(objects: Any, y: Any, examples: int, at: Any = None) -> tuple[I
     columns, rows = _columns(objects)
     if rows != examples:
         raise InputError(f"there are {counted(rows, 'object')} and {counted(examples, 'label')}; give one for each")
-    if len({part.dtype for part in columns}) == 1:  # one pass over everything
-        parts, widths = [scaled(np.concatenate(columns), "a feature")], [len(columns)]
-    else:
-        parts, widths = [scaled(part, "a feature") for part in columns], [1] * len(columns)
-    last, last_scale = scaled(_test_object(at, objects), "a feature") if at is not None else (None, 1)
-    scale = lcm(last_scale, *(denominator for _, denominator in parts))
-    blocks = [
-        rescaled(part, scale // own).reshape(width, rows) for (part, own), width in zip(parts, widths, strict=True)
-    ]
-    points = np.concatenate(blocks).T if blocks else np.zeros((rows, 0), np.int64)
-    if last is not None:
-        if not rows and not columns:
-            points = points.reshape(0, len(last))
-        if len(last) != points.shape[1]:
-            raise InputError(f"at= has {counted(len(last), 'feature')} and the objects have {points.shape[1]}")
-        points = np.vstack([points, rescaled(last, scale // last_scale)])
+    # Columns of one type are read in one pass, and any others one at a time so that none is rounded.
+    parts = [np.concatenate(columns)] if len({part.dtype for part in columns}) == 1 else columns
+    test = [] if at is None else [_test_object(at, objects)]
+    features = len(test[0]) if test and not rows else len(columns)
+    if test and len(test[0]) != features:
+        raise InputError(f"at= has {counted(len(test[0]), 'feature')} and the objects have {features}")
+    numbers = [scaled(part, "a feature") for part in [np.zeros(0, np.int64), *parts, *test]]
+    scale = lcm(*(denominator for _, denominator in numbers))
+    flat = np.concatenate([rescaled(numerators, scale // denominator) for numerators, denominator in numbers])
+    known, last = np.split(flat, [rows * features])
+    points = np.vstack([known.reshape(features, rows).T, last.reshape(len(test), features)])
     return np.ascontiguousarray(points), scale
 
 
@@ -126,9 +119,7 @@ def _columns(objects: Any) -> tuple[list[NDArray[Any]], int]:
     if hasattr(objects, "columns") and hasattr(objects, "iloc"):
         return [np.asarray(values) for _, values in objects.items()], len(objects)
     if hasattr(objects, "__array__") and np.ndim(objects) == 2:
-        return [column(values, "objects") for values in np.asanyarray(objects).view(_plain_type(objects)).T], len(
-            objects
-        )
+        return list(_array(objects, "objects").T), len(objects)
     rows = column(objects, "objects")
     if not len(rows) or not _is_row(rows[0]):
         return [native_array(rows)] if len(rows) else [], len(rows)
@@ -138,8 +129,10 @@ def _columns(objects: Any) -> tuple[list[NDArray[Any]], int]:
     return [native_array(values) for values in zip(*rows, strict=True)], len(rows)
 
 
-def _plain_type(array: Any) -> Any:
-    return np.ma.MaskedArray if np.ma.isMaskedArray(array) else np.ndarray
+def _array(values: Any, what: str) -> NDArray[Any]:
+    if hasattr(values, "recordmask") and values.mask.any():  # numpy would uncover them
+        raise InputError(f"{what} has masked entries; drop them first")
+    return np.asarray(values)
 
 
 def _is_row(value: Any) -> bool:

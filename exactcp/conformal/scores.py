@@ -104,7 +104,7 @@ def ranking(labels: Iterable[Label] | Mapping[Label, Number]) -> Score:
     if isinstance(labels, Set):
         raise LabelError("a set has no order; give the ranking as a list, from the most conforming label on")
     if is_mapping(labels):
-        pairs = labels.items()  # type: ignore[union-attr]
+        pairs = labels.items()  # type: ignore[attr-defined]
         return Ranking({plain_label(label): extended(value, "a score") for label, value in pairs})
     return Ranking(dict(LabelSpace(labels).index))
 

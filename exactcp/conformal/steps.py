@@ -81,7 +81,7 @@ class RegressionContour(Summarised):
         import sympy
 
         def number(end: Extended) -> Any:
-            return sympy.Rational(end.numerator, end.denominator, 1) if isinstance(end, Fraction) else sympy.S(end)
+            return sympy.Rational(end.numerator, end.denominator) if isinstance(end, Fraction) else sympy.S(end)
 
         pieces = self.pieces(alpha)
         parts = [sympy.Interval(number(a), number(b), not left, not right) for a, b, left, right in pieces if a < b]
@@ -150,7 +150,7 @@ class RegressionContour(Summarised):
         """The cells of the roots where the p-value changes."""
         values = self._values[0]
         changing = (values[1::2] != values[:-1:2]) | (values[1::2] != values[2::2])
-        return (2 * np.flatnonzero(changing) + 1).tolist()  # type: ignore[no-any-return]
+        return (2 * np.flatnonzero(changing) + 1).tolist()
 
     def _value(self, cell: int) -> Fraction:
         return Fraction(int(self._values[0][cell]), self._values[1])

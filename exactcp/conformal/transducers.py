@@ -85,7 +85,7 @@ def online(
 
 def _label_space(labels: Iterable[Label] | None) -> LabelSpace:
     if labels is None:
-        raise LabelError("a sequence needs labels=[...], since a label that was never observed has a p-value too")
+        raise LabelError("a sequence needs labels=[...], as an unobserved label has a p-value too; counts go in a dict")
     space = LabelSpace.of(labels)
     require_contour_size(len(space))
     return space
@@ -117,14 +117,14 @@ def _with_objects(
         require_callable(taxonomy, "taxonomy(example)")
     score, labels = as_score(function), space.labels
     compare = score.comparer(sample, labels)
-    if compare and not taxonomy:
+    if compare and taxonomy is None:
         return lambda row: list(map(_tally, compare(row)))
 
     index: dict[Any, int] = {}
     objects = sample.objects()
     seen = [index.setdefault((x, labels[code]), len(index)) for x, code in zip(objects, sample.codes, strict=False)]
     candidates = [[index.setdefault((x, label), len(index)) for label in labels] for x in objects[first:]]
-    if compare and taxonomy:
+    if compare and taxonomy is not None:
         kinds = np.array(categories(taxonomy, index))
         seen_kinds = kinds[seen]
         return lambda row: [

@@ -63,7 +63,7 @@ def check_type2_valid(predictor: Predictor, labels: Iterable[Label], n: int, *, 
     """Whether P(upper(A) <= alpha and Y in A) <= alpha, for every event A, every alpha and every exchangeable law.
 
     The predictor returns an `UpperProbability`, or a contour, whose upper(A) is its largest value on A. The witness
-    is a `Violation`. The notion is Cella and Martin's, "Validity, consonant plausibility measures, and conformal
+    is a `Violation`. The name is from Cella and Martin, "Validity, consonant plausibility measures, and conformal
     prediction" (arXiv 2001.09225).
     """
     space, n = LabelSpace.of(labels), whole(n, "n")
