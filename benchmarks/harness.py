@@ -1,7 +1,9 @@
 """Timing, peak memory and tables, for every benchmark."""
 
 import multiprocessing
+import os
 import resource
+import signal
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -29,6 +31,7 @@ def measure(run: Callable[[], Any], digest: Callable[[Any], Any] = repr, timeout
     receiver, sender = multiprocessing.Pipe(duplex=False)
     process = multiprocessing.get_context("fork").Process(target=_child, args=(run, digest, sender))
     process.start()
+    os.setpgid(process.pid, process.pid)
     sender.close()
     try:
         if not receiver.poll(timeout):
@@ -36,7 +39,7 @@ def measure(run: Callable[[], Any], digest: Callable[[Any], Any] = repr, timeout
         receiver.recv()
         return receiver.recv()
     finally:
-        process.kill()
+        os.killpg(process.pid, signal.SIGKILL)  # with any program that it started
         process.join()
 
 

@@ -21,6 +21,9 @@ def label_lists(most=4, least=1):
     return st.sampled_from(range(most, least - 1, -1)).map(lambda size: list("abcdefgh"[:size]))
 
 
+LABELS = label_lists()
+
+
 @st.composite
 def points(draw, size, denominator=None):
     cuts = sorted(draw(st.lists(shares(denominator or draw(DENOMINATORS)), min_size=size - 1, max_size=size - 1)))
@@ -33,13 +36,13 @@ def gambles(size):
 
 
 @st.composite
-def contours(draw, labels=label_lists()):
+def contours(draw, labels=LABELS):
     names, values = draw(labels), shares(draw(DENOMINATORS))
     return ec.Contour({name: draw(values) for name in names} | {draw(st.sampled_from(names)): 1})
 
 
 @st.composite
-def tables(draw, labels=label_lists()):
+def tables(draw, labels=LABELS):
     """Lower probabilities: envelopes, convex distortions, belief functions, and any of those with values changed."""
     names, denominator = draw(labels), draw(DENOMINATORS)
     every, kind = oracles.events(names), draw(st.sampled_from(["envelope", "distortion", "belief", "consonant"]))
@@ -60,12 +63,12 @@ def tables(draw, labels=label_lists()):
     return ec.LowerProbability(names, values)
 
 
-def capacities(labels=label_lists()):
+def capacities(labels=LABELS):
     return tables(labels) | tables(labels).map(lambda lower: lower.conjugate())
 
 
 @st.composite
-def assessments(draw, labels=label_lists(), conditional=False):
+def assessments(draw, labels=LABELS, conditional=False):
     """Bounds near the expectations of one point, so that flat, tiny and empty sets are all common."""
     names = draw(labels)
     centre, some = draw(points(len(names))), st.sampled_from(oracles.events(names)[1:])
@@ -86,16 +89,16 @@ def assessments(draw, labels=label_lists(), conditional=False):
 
 
 @st.composite
-def hulls(draw, labels=label_lists()):
+def hulls(draw, labels=LABELS):
     names = draw(labels)
     return ec.convex_hull(names, draw(st.lists(points(len(names), draw(DENOMINATORS)), min_size=1, max_size=6)))
 
 
-def bounded_models(labels=label_lists()):
+def bounded_models(labels=LABELS):
     return contours(labels) | capacities(labels) | assessments(labels) | assessments(labels, conditional=True)
 
 
-def credal_sets(labels=label_lists()):
+def credal_sets(labels=LABELS):
     return bounded_models(labels).map(ec.credal_set) | hulls(labels)
 
 

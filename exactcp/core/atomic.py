@@ -11,7 +11,7 @@ from exactcp.core.text import show
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Write to a draft beside `path`, then rename it. An earlier file survives any failure."""
     target = Path(os.path.realpath(path))
-    if target.exists() and not target.is_file():
+    if os.path.exists(target) and not os.path.isfile(target):
         raise FileError(f"cannot write {show(os.fspath(path))}: it is not an ordinary file; give a file name")
     draft = target.with_name(f".exactcp-{os.urandom(6).hex()}.tmp")
     try:
@@ -25,5 +25,5 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
     except OSError as error:
         raise FileError(f"cannot write {show(os.fspath(path))}: {error.strerror}") from None
     finally:
-        if draft.exists():
+        if os.path.exists(draft):
             draft.unlink()

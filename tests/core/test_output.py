@@ -1,0 +1,58 @@
+import os
+import pickle
+
+import pytest
+
+import exactcp as ec
+from exactcp.core import progress
+from exactcp.core.atomic import write_atomically
+
+
+def test_a_verdict_is_a_truth_value_and_a_sentence():
+    verdict = ec.check_monotone(ec.LowerProbability("abc", [0, 0, 0, 1, 0, 1, 1, 2], 2))
+    copy = pickle.loads(pickle.dumps(verdict))
+    assert not verdict
+    assert "1 < 3/2" in str(verdict)
+    assert (bool(copy), str(copy), copy.witness, copy.certificate) == (
+        False,
+        str(verdict),
+        verdict.witness,
+        verdict.certificate,
+    )
+    with pytest.raises(AttributeError):
+        verdict.holds = True
+
+
+def test_labels_stay_text():
+    contour = ec.Contour({"<b>": 1, "$x$": 0, "\x1b[2J": "1/2"})
+    page = contour._repr_html_()
+    assert "&lt;b&gt;" in page
+    assert "$x$" not in page
+    assert "\x1b" not in page + repr(contour) + str(ec.check_cpr_is_ihdr(contour, 0))
+
+
+def test_a_long_table_says_what_it_left_out():
+    assert "68 more" in ec.Contour(dict.fromkeys(range(100), 1))._repr_html_()
+
+
+def test_a_failed_write_leaves_the_earlier_file_and_no_draft(tmp_path, monkeypatch):
+    write_atomically(tmp_path / "file", "π")
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(ec.FileError, match="No space"):
+        write_atomically(tmp_path / "file", "other")
+    assert [(path.name, path.read_text("utf-8")) for path in tmp_path.iterdir()] == [("file", "π")]
+    for path in (tmp_path, tmp_path / "missing" / "file", tmp_path / "file" / "file", tmp_path / ("x" * 300)):
+        with pytest.raises(ec.FileError):
+            write_atomically(path, "")
+
+
+def test_progress_reaches_the_hook(monkeypatch):
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    calls = []
+    with ec.reporting_progress(lambda *call: calls.append(call)):
+        assert list(progress.tracked("ab", "Job", 2)) == ["a", "b"]
+    assert calls == [("Job", 1, 2, False), ("Job", 2, 2, False), ("Job", 2, 2, True)]
