@@ -40,8 +40,12 @@ class Claim:
             raise raised(f"the claim {show(self.name)}", error) from error
 
 
-def claim(statement: str, *, source: str = "", expected: str = "holds") -> Callable[[Callable[..., Any]], Claim]:
+def claim(
+    statement: str, *, source: str = "", expected: str = "holds", name: str = ""
+) -> Callable[[Callable[..., Any]], Claim]:
     """Decorate a function that returns or yields `Outcome`s or `Verdict`s. It may take an argument `deep`.
+
+    The claim has the function's name, unless it is given another.
 
     >>> from exactcp import implies
     >>> @claim("Every coherent lower probability is 2-monotone.", expected="refuted")
@@ -54,7 +58,7 @@ def claim(statement: str, *, source: str = "", expected: str = "holds") -> Calla
         raise InputError('a claim needs its statement in words, as in @ec.claim("Every ... is ...")')
     if expected not in ("holds", "refuted", "inconclusive"):
         raise InputError(f"expected must be 'holds', 'refuted' or 'inconclusive', not {quoted(expected)}")
-    return lambda check: _record(Claim(check.__name__, statement, str(source), expected, check))
+    return lambda check: _record(Claim(str(name) or check.__name__, statement, str(source), expected, check))
 
 
 def not_checkable(name: str, statement: str, *, reason: str, source: str = "") -> Claim:
@@ -83,7 +87,8 @@ def load_claims(*paths: str | PathLike[str]) -> list[Claim]:
 def _load(file: Path) -> list[Claim]:
     if not (file.parent / "__init__.py").exists() and (folder := str(file.resolve().parent)) not in sys.path:
         sys.path.append(folder)
-    _recorded.append(claims := [])
+    claims: list[Claim] = []
+    _recorded.append(claims)
     try:
         # Under this name the file is no importable module, so its functions travel to workers with their code.
         runpy.run_path(str(file), run_name="__claims__")

@@ -28,13 +28,16 @@ class Finding:
 
 
 class Conjecture:
-    """The statement that every case which meets `given` satisfies `holds`."""
+    """The statement that every case which meets `given` satisfies `holds`.
 
-    def __init__(self, holds: Test, given: Test | None) -> None:
+    A tuple is spread over the parameters of a function that needs several, or of any function if `spread`.
+    """
+
+    def __init__(self, holds: Test, given: Test | None, spread: bool = False) -> None:
         self.holds, self.given = holds, given
-        self._tests = [(holds, _takes_parts(holds, "the claim"), "claim")]
+        self._tests = [(holds, _takes_parts(holds, "the claim") or spread, "claim")]
         if given is not None:
-            self._tests.insert(0, (given, _takes_parts(given, "the premise"), "premise"))
+            self._tests.insert(0, (given, _takes_parts(given, "the premise") or spread, "premise"))
 
     def judge(self, case: Any) -> bool | Finding:
         """True if the case meets the premise and the claim, False if it misses the premise, or else a `Finding`."""

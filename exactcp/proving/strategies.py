@@ -13,11 +13,10 @@ from hypothesis import strategies as st
 from exactcp.capacities.capacity import LowerProbability, plausibility
 from exactcp.capacities.contour import Contour
 from exactcp.core import subsets
-from exactcp.core.integers import IntArray, dtype_for
+from exactcp.core.integers import IntArray, dtype_for, widened
 from exactcp.core.labels import Event, Point
 from exactcp.core.numbers import whole
 from exactcp.proving.families.sizes import Sizes, numbered, read_sizes
-from exactcp.proving.families.words import shares
 
 _LABELS = range(1, 7)
 _DENOMINATOR = 12
@@ -48,7 +47,9 @@ def belief_functions(
     labels: Sizes = _LABELS, max_denominator: int = _DENOMINATOR
 ) -> st.SearchStrategy[LowerProbability]:
     """Belief functions, from masses on a few focal sets."""
-    return _models(lambda draw, size, grid: _model(_belief(draw, size, grid), grid), labels, max_denominator)
+    return _models(
+        lambda draw, size, grid: _model(subsets.zeta(_masses(draw, size, grid)), grid), labels, max_denominator
+    )
 
 
 def k_monotone_lower_probabilities(
@@ -56,18 +57,23 @@ def k_monotone_lower_probabilities(
 ) -> st.SearchStrategy[LowerProbability]:
     """k-monotone lower probabilities, many of which are not (k+1)-monotone.
 
-    A belief function has its events moved one by one, each within the range that keeps it k-monotone.
+    A belief function is mixed with models that have 1/k on the k-subsets of some k + 1 labels. Then events are moved
+    one by one, each within the range that keeps the whole k-monotone.
     """
     k = whole(k, "k", least=1)
 
     def build(draw: st.DrawFn, size: int, grid: int) -> LowerProbability:
-        table = _belief(draw, size, grid)
-        if size > 1:
-            for _ in range(draw(st.integers(0, 4 * size))):
-                # Counted from the top, where there is most room to move.
-                mask = len(table) - 1 - draw(st.integers(1, len(table) - 2))
-                down, up = _room(table, mask, k)
-                table[mask] += up - draw(st.integers(0, down + up))
+        frames = st.sampled_from(np.flatnonzero(subsets.sizes(size) == k + 1).tolist() if size > k else [0])
+        mixed = _portions(draw, frames, grid, unit=k) if size > k else []
+        masses = widened(_masses(draw, size, grid - k * sum(amount for _, amount in mixed)), 2 * grid)
+        for frame, amount in mixed:
+            masses[[frame ^ 1 << bit for bit in subsets.members(frame)]] += amount
+            masses[frame] -= amount
+        table = subsets.zeta(masses)
+        moves = st.tuples(st.integers(1, max(len(table) - 2, 1)), st.integers(-grid, grid))
+        for mask, step in draw(st.lists(moves)) if size > 1 else ():
+            down, up = _room(table, mask, k)
+            table[mask] += min(max(step, -down), up)
         return _model(table, grid)
 
     return _models(build, labels, max_denominator, most=10)
@@ -79,7 +85,7 @@ def coherent_lower_probabilities(
     """Coherent lower probabilities, as the lower envelopes of a few points."""
 
     def build(draw: st.DrawFn, size: int, grid: int) -> LowerProbability:
-        rows = draw(st.lists(_shares(size, grid), min_size=1, max_size=2 * size))
+        rows = draw(st.lists(st.composite(_point)(size, grid), min_size=1, max_size=2 * size))
         return _model(np.minimum.reduce([subsets.subset_sums(row) for row in rows]), grid)
 
     return _models(build, labels, max_denominator)
@@ -108,7 +114,7 @@ def points(labels: Sizes = _LABELS, max_denominator: int = _DENOMINATOR) -> st.S
     """Probability mass functions, as tuples of Fractions."""
 
     def build(draw: st.DrawFn, size: int, grid: int) -> Point:
-        return tuple(Fraction(share, grid) for share in draw(_shares(size, grid)))
+        return tuple(Fraction(share, grid) for share in _point(draw, size, grid))
 
     return _models(build, labels, max_denominator, most=1000)
 
@@ -139,19 +145,30 @@ def _model(table: IntArray, grid: int) -> LowerProbability:
     return LowerProbability.unchecked(numbered(subsets.dimension(table)), table, grid)
 
 
-def _shares(parts: int, total: int) -> st.SearchStrategy[tuple[int, ...]]:
-    cuts = st.lists(st.integers(0, total), min_size=parts - 1, max_size=parts - 1)
-    return cuts.map(lambda drawn: shares(tuple(sorted(drawn)), total))
+def _portions(draw: st.DrawFn, takers: st.SearchStrategy[Any], total: int, unit: int = 1) -> list[tuple[Any, int]]:
+    """Some takers, each with a number of units of the total. Dropping one leaves the others as they were."""
+    portions = []
+    for taker, wanted in draw(st.lists(st.tuples(takers, st.integers(1, max(total // unit // 2, 1))))):
+        portions.append((taker, amount := min(wanted, total // unit)))
+        total -= amount * unit
+    return portions
 
 
-def _belief(draw: st.DrawFn, size: int, grid: int) -> IntArray:
+def _point(draw: st.DrawFn, size: int, grid: int) -> list[int]:
+    shares = [0] * size
+    for label, amount in _portions(draw, st.integers(0, size - 1), grid):
+        shares[label] += amount
+    shares[draw(st.integers(0, size - 1))] += grid - sum(shares)
+    return shares
+
+
+def _masses(draw: st.DrawFn, size: int, grid: int) -> IntArray:
     masses: IntArray = np.zeros(1 << size, dtype_for(grid))
-    left = grid
-    for mask, wanted in draw(st.lists(st.tuples(st.integers(1, len(masses) - 1), st.integers(1, grid)))):
-        masses[mask] += (mass := min(wanted, left))
-        left -= mass
-    masses[-1] += left
-    return subsets.zeta(masses)
+    events = st.integers(1, len(masses) - 1)
+    for mask, amount in _portions(draw, events, grid):
+        masses[mask] += amount
+    masses[draw(events)] += grid - masses.sum()
+    return masses
 
 
 def _room(table: IntArray, mask: int, k: int) -> tuple[int, int]:

@@ -42,7 +42,8 @@ def test_holds_with_its_scope(executor):
     outcome = ec.search(F.contours(range(1, 5), 4), ec.check_maxitive, lambda pi: len(pi) > 1, executor)
     assert (bool(outcome), outcome.status, outcome.cases, outcome.counterexample) == (True, "holds", 439, None)
     assert str(outcome) == (
-        "Holds for all consonant contours on 1 to 4 labels with denominator 4 (440 cases, of which 439 met the premise)."
+        "Holds for all consonant contours on 1 to 4 labels with denominator 4 "
+        "(440 cases, of which 439 met the premise)."
     )
 
 

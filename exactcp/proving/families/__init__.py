@@ -6,6 +6,7 @@ whole number or a range of them.
 
 from exactcp.proving.families.base import Family, indexed, listed, product
 from exactcp.proving.families.conformal import bags, predictors
+from exactcp.proving.families.extreme import extreme_lower_probabilities
 from exactcp.proving.families.grids import belief_functions, contours, levels, lower_probabilities, order_types
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "bags",
     "belief_functions",
     "contours",
+    "extreme_lower_probabilities",
     "indexed",
     "levels",
     "listed",

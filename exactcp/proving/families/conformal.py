@@ -12,6 +12,7 @@ from exactcp.conformal.predictors import ConformalPredictor
 from exactcp.core.errors import InputError, ScoreError
 from exactcp.core.labels import require_mapping
 from exactcp.core.limits import require_within
+from exactcp.core.numbers import whole
 from exactcp.core.text import quoted, source
 from exactcp.proving.families import words
 from exactcp.proving.families.base import Family, Gap, chained
@@ -44,7 +45,8 @@ def predictors(
     """Every conformal predictor for data of size n or, with `horizon`, for the first so many steps online.
 
     A score matters only through how it orders the labels of each bag, ties allowed. So a predictor is one such order
-    for each bag of n + 1, held in a `ScoreTable`. The predictor in which everything ties comes first.
+    for each bag of n + 1, held in a `ScoreTable`. The predictor in which everything ties comes first. With a range of
+    n, `predictor.score.n` is that of the case.
 
     >>> predictors(labels=3, n=2)
     <Family of conformal predictors with 3 labels and n = 2: 9,477 cases>
@@ -73,13 +75,14 @@ class ScoreTable(Score):
     """A score on the labels 0, 1, 2, ..., given bag by bag. Any conformal predictor on these labels has one.
 
     A key is the counts of a bag that holds the example too. Its value has a score for each label, and None for those
-    that are absent. A bag with only one label needs no entry.
+    that are absent. A bag with only one label needs no entry. `n` is the largest size of data that the table serves.
 
-    >>> ScoreTable({(1, 1): (0, 1)})({0: 1}, 1)
+    >>> ScoreTable({(1, 1): (0, 1)}, n=1)({0: 1}, 1)
     1
     """
 
-    def __init__(self, table: Mapping[Word, Sequence[Any]]) -> None:
+    def __init__(self, table: Mapping[Word, Sequence[Any]], n: int) -> None:
+        self.n = whole(n, "n")
         self._table = dict(require_mapping(table, "a score table is a mapping from counts to scores"))
         self._labels = range(len(next(iter(self._table), ())))
 
@@ -100,13 +103,13 @@ class ScoreTable(Score):
             ) from None
 
     def __eq__(self, other: object) -> bool:
-        return self._table == other._table if isinstance(other, ScoreTable) else NotImplemented
+        return (self.n, self._table) == (other.n, other._table) if isinstance(other, ScoreTable) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(frozenset((bag, tuple(scores)) for bag, scores in self._table.items()))
 
     def __repr__(self) -> str:
-        return f"ScoreTable({source(self._table)})"
+        return f"ScoreTable({source(self._table)}, n={self.n})"
 
 
 class _Counts(dict[int, int]):
@@ -133,7 +136,7 @@ def _predictor(size: int, bag_sizes: Word, reduced: bool, word: Word) -> Conform
     table = {bag: _scores(bag, digit) for bag, digit in zip(_mixed_bags(size, bag_sizes), word, strict=True)}
     if reduced and not all(word <= _relabelled(table, order) for order in permutations(range(size))):
         return Gap.SKIPPED
-    return ConformalPredictor(ScoreTable(table), numbered(size))
+    return ConformalPredictor(ScoreTable(table, bag_sizes[-1] - 1), numbered(size))
 
 
 def _relabelled(table: dict[Word, tuple[int | None, ...]], order: Word) -> Word:

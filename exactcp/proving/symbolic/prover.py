@@ -48,8 +48,10 @@ def prove(
 
 def decide(unknowns: list[Unknown], holds: Test, given: Test | None, scope: str, seconds: float) -> Outcome:
     """`prove`, once its arguments are read."""
-    conjecture = Conjecture(holds, given)
+    conjecture = Conjecture(holds, given, spread=len(unknowns) > 1)
     try:
+        if seconds <= 0:
+            raise _Undecided("the time limit was reached")
         problem = _Problem(unknowns, monotonic() + seconds)
         premise = True if given is None else problem.stated(given, "the premise")
         claim = problem.stated(holds, "the claim")
@@ -57,7 +59,7 @@ def decide(unknowns: list[Unknown], holds: Test, given: Test | None, scope: str,
             return Outcome("inconclusive", scope, f"Inconclusive: there are no {scope.removeprefix('all ')}.", 0)
         if (found := problem.solve(premise, negation(claim))) is None:
             _confirm(conjecture, problem.case(example), refutes=False)
-            return Outcome("holds", f"{scope} (z3)", f"Holds for {scope}, as proved by z3.")
+            return proved(scope)
         finding = _confirm(conjecture, problem.case(problem.rounded(found, premise, negation(claim))), refutes=True)
     except (_Undecided, KeyboardInterrupt) as reason:
         interrupted = isinstance(reason, KeyboardInterrupt)
@@ -66,6 +68,11 @@ def decide(unknowns: list[Unknown], holds: Test, given: Test | None, scope: str,
     scope = scope.removeprefix("all ")
     message = f"Refuted among the {scope}. z3 found the counterexample, and exact arithmetic confirmed it."
     return Outcome("refuted", f"{scope} (z3)", message, None, finding.case, finding.evidence)
+
+
+def proved(scope: str) -> Outcome:
+    """The outcome of a claim that z3 has proved."""
+    return Outcome("holds", f"{scope} (z3)", f"Holds for {scope}, as proved by z3.")
 
 
 def _confirm(conjecture: Conjecture, case: Any, refutes: bool) -> Any:
