@@ -1,14 +1,14 @@
 """Exact probabilities under one law, as sums over bags."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from exactcp.conformal.answers import Answers, Predictor, error_chance
+from exactcp.conformal.answers import Answers, Predictor, PValue, error_chance
 from exactcp.conformal.bags import Example
 from exactcp.conformal.calls import failure, require_callable, truth
 from exactcp.conformal.enumeration import Counts, bags, count_cases, shifted
-from exactcp.conformal.laws import Chance, Terms, read_law
+from exactcp.conformal.laws import Chance, Draws, read_law
 from exactcp.core import numbers
 from exactcp.core.progress import tracked
 from exactcp.core.text import quoted
@@ -35,16 +35,19 @@ def coverage(
     n, level = numbers.whole(n, "n"), numbers.probability(alpha, "alpha")
     draws = read_law(law, n + 1)
     answers = Answers(predictor, draws.labels, smoothed, ignores_order)
+    outcomes = next_p_values(answers, draws, n)
+    return draws.total(
+        (counts, covered * ways) for value, counts, ways in outcomes if (covered := 1 - error_chance(value, level))
+    )
 
-    def terms() -> Terms:
-        with answers.progress("Summing coverage", draws.caps, n) as progress:
-            for counts, ways in bags(draws.caps, n):
-                for answer, orders in answers.on_bag(counts, progress).items():
-                    for position, value in enumerate(answer):
-                        if covered := 1 - error_chance(value, level):
-                            yield shifted(counts, position, 1), covered * (ways if answers.ignores_order else orders)
 
-    return draws.total(terms())
+def next_p_values(answers: Answers, draws: Draws, n: int) -> Iterator[tuple[PValue, Counts, int]]:
+    """Each p-value that the next example can get, with the counts of all n + 1 and how many sequences give it."""
+    with answers.progress("Summing coverage", draws.caps, n) as progress:
+        for counts, ways in bags(draws.caps, n):
+            for answer, orders in answers.on_bag(counts, progress).items():
+                for position, value in enumerate(answer):
+                    yield value, shifted(counts, position, 1), ways if answers.ignores_order else orders
 
 
 def probability(condition: Callable[[Counter[Example]], bool], law: Any, n: int) -> Chance:

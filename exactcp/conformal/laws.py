@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from math import perm, prod
 from typing import Any, TypeAlias
 
@@ -120,10 +121,14 @@ def _chance(value: Any, label: Example) -> Chance:
 def _numeric(ways: Callable[[int, int], int], weights: list[int], size: int) -> Callable[[Terms], Fraction]:
     """`ways(m, c)` counts the sequences of c draws from m balls: `pow` with replacement, and `perm` without."""
 
+    @lru_cache(maxsize=4096)
+    def weight(counts: Counts) -> int:
+        return prod(map(ways, weights, counts))
+
     def total(terms: Terms) -> Fraction:
         by_denominator: dict[int, int] = defaultdict(int)
         for counts, coefficient in terms:
-            by_denominator[coefficient.denominator] += coefficient.numerator * prod(map(ways, weights, counts))
+            by_denominator[coefficient.denominator] += coefficient.numerator * weight(counts)
         return sum((Fraction(top, bottom) for bottom, top in by_denominator.items()), Fraction(0)) / sequences
 
     sequences = ways(sum(weights), size)

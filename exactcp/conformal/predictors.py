@@ -75,7 +75,10 @@ class ConformalPredictor:
         return (self.score, self.labels, self.taxonomy) == (other.score, other.labels, other.taxonomy)
 
     def __hash__(self) -> int:
-        return hash((self.labels, self.taxonomy))
+        try:
+            return hash((self.score, self.labels))
+        except TypeError:  # a score need not be hashable
+            return hash(self.labels)
 
     def __repr__(self) -> str:
         taxonomy = f", taxonomy={name_of(self.taxonomy)}" if self.taxonomy else ""

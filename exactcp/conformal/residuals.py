@@ -1,6 +1,6 @@
 """Residuals of simple predictors."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -90,16 +90,16 @@ def _means(responses: list[Any], counts: list[int], deleted: bool) -> tuple[list
 
 
 def _medians(responses: list[Any], counts: list[int], deleted: bool) -> tuple[list[Any], int]:
+    """The same for the median: the sum of the middle two labels, over 2."""
     values, weights = zip(*sorted(zip(responses, counts, strict=True)), strict=True)
     ends = list(accumulate(weights))
     size = ends[-1] - deleted
-
-    def twice_median(gap: int) -> Any:
-        """With the entry at index `gap` of the sorted list left out."""
-        return sum([values[bisect_right(ends, index + (index >= gap))] for index in ((size - 1) // 2, size // 2)])
-
     if not size:
         return [0], 2
-    if deleted:
-        return [twice_median(ends[bisect_left(values, y)] - 1) for y in responses], 2
-    return [twice_median(size)] * len(responses), 2
+    middle = (size - 1) // 2, size // 2
+    low, high = (values[bisect_right(ends, index)] for index in middle)
+    if not deleted:
+        return [low + high] * len(responses), 2
+    # Deleting a label at or below a place in the sorted list moves the next one into that place.
+    after_low, after_high = (values[bisect_right(ends, index + 1)] for index in middle)
+    return [(after_low if y <= low else low) + (after_high if y <= high else high) for y in responses], 2

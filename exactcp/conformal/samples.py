@@ -55,9 +55,9 @@ def read_counts(data: Any, space: LabelSpace) -> list[int]:
     for label, count in data.items():
         known = space.index.get(label)
         position = space.position(plain_label(label)) if known is None else known
-        counts[position] += (
-            count if type(count) is int and count >= 0 else whole(count, f"the count of {quoted(label)}")
-        )
+        if type(count) is not int or count < 0:
+            count = whole(count, f"the count of {quoted(label)}")
+        counts[position] += count
     return counts
 
 

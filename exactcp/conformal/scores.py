@@ -10,10 +10,11 @@ from collections.abc import Iterable, Mapping, Set
 from exactcp.conformal.adapters import Conformity, Floating, Inclusive
 from exactcp.conformal.calls import extended, require_callable
 from exactcp.conformal.label_scores import Frequency, Ranking
-from exactcp.conformal.linear import NeighbourResidual, Ridge
 from exactcp.conformal.measure import Score, ScoreFunction, as_score
 from exactcp.conformal.neighbour_ratio import NeighbourRatio
+from exactcp.conformal.neighbour_residual import NeighbourResidual
 from exactcp.conformal.residuals import Residual, SimplePredictor, mean, median
+from exactcp.conformal.ridge import Ridge
 from exactcp.core.errors import LabelError, NumberError
 from exactcp.core.labels import Label, LabelSpace, is_mapping, plain_label
 from exactcp.core.numbers import Number, exact, whole

@@ -1,3 +1,4 @@
+import tracemalloc
 from fractions import Fraction as F
 
 import numpy as np
@@ -62,6 +63,19 @@ def test_a_lone_near_tie_among_long_numbers(k, nudge):
     pi = ec.transducer(y[:-1], [0, 1], scores.nearest_neighbour(k), objects=objects[:-1], at=at)
     assert pi.ranks == {label: oracles.ranks(data, (at, label), oracles.neighbour_ratio(k)) for label in (0, 1)}
     assert pi.ranks[0].tied == 1 + (nudge == 0)
+
+
+def test_memory_grows_linearly():
+    def peak(n):
+        rng = np.random.default_rng(n)
+        y, objects = rng.integers(0, 2, n), rng.normal(size=(n + 1, 2))
+        tracemalloc.start()
+        ec.transducer(y, [0, 1], scores.nearest_neighbour(), objects=objects[:-1], at=objects[-1])
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    assert peak(2000) < 5 * peak(500)
 
 
 def test_a_contour_that_is_not_consonant():

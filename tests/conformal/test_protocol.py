@@ -97,7 +97,9 @@ def test_marginals_and_error_counts_are_not_enough(errors):
 
 
 def test_errors_may_be_likely_given_the_past():
-    law = {(0, 0): F(1, 2), (0, 1): F(1, 4), (1, 1): F(1, 4)}  # a first error makes a second certain
+    law = ec.error_law(ec.ConformalPredictor(scores.ranking(range(3)), range(3)), LAW, 4, "1/2")
+    given_the_past = [chance / (chance + law.get((*x[:-1], 0), 0)) for x, chance in law.items() if x[-1]]
+    assert max(given_the_past) > F(1, 2)
     assert ec.check_conservative(law, "1/2")
 
 

@@ -1,4 +1,5 @@
 import pickle
+import random
 from fractions import Fraction as F
 from itertools import pairwise
 
@@ -91,6 +92,25 @@ def test_nearest_neighbours_match_algorithm_1(examples, k):
     data = list(zip(objects, y, strict=True))[:-1]
     for label in [*rho.breakpoints, F(1, 7), -9]:
         assert rho(label) == oracles.p_value(data, (objects[-1], label), oracles.neighbour_residual(k))
+
+
+@pytest.mark.parametrize("size", [2**31, 2**63, 2**64, 10**40])
+def test_ridge_on_many_long_numbers(size):
+    rng = random.Random(size)
+    numbers = [-size, size, size - 1, 0, -1, *(rng.randrange(-size, size) for _ in range(5))]
+    examples = [((rng.choice(numbers), rng.choice(numbers)), rng.choice(numbers)) for _ in range(40)]
+    objects, y = zip(*examples, strict=True)
+    rho = ec.regression_transducer(y[:-1], objects=objects[:-1], at=objects[-1], score=scores.ridge(1, True))
+    label = rho.breakpoints[5]
+    residuals = oracles.ridge_residuals([*examples[:-1], (objects[-1], label)], 1, True)
+    assert rho.rank(label)[:2] == (sum(r > residuals[-1] for r in residuals), residuals.count(residuals[-1]))
+    assert rho.rank(label).tied > 1
+
+
+def test_sums_of_limbs_do_not_overflow():
+    top = 2**48 - 1  # both of its limbs are as large as they can be
+    rho = ec.regression_transducer([1] * 40000, objects=[top] * 40000, at=top, score=scores.ridge(0))
+    assert rho.region("1/2") == FiniteSet(1)
 
 
 def test_the_worked_ridge_example():

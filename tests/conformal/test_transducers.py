@@ -78,6 +78,12 @@ def test_ordinary_edge_cases():
     assert ec.transducer(iter("AAB"), iter("AB")) == ec.transducer({"A": np.int64(2), "B": "1"})
 
 
+def test_a_transducer_goes_straight_on_to_its_credal_set():
+    assert ec.credal_set(ec.transducer({"A": 20, "B": 30, "C": 50})).vertex_count() == 4
+    with pytest.raises(ec.NotConsonantError):
+        ec.credal_set(ec.transducer({"A": 20, "B": 30, "C": 50}, tau="99/100"))
+
+
 def test_an_unobserved_label_has_a_p_value():
     assert ec.transducer("AABB", "ABC")["C"] == F(1, 5)
 
