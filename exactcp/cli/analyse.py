@@ -8,11 +8,12 @@ from typing import Any
 from exactcp.cli import report
 from exactcp.cli.analysis import Analysis
 from exactcp.cli.data import Prediction, add_data_arguments, data_file, predict
-from exactcp.cli.options import add_output_options, check_outputs, write_outputs
+from exactcp.cli.documents import analysis_document
+from exactcp.cli.options import SIMPLEX_LABELS, add_output_options, check_outputs, most_rows, write_outputs
 from exactcp.cli.terminal import print_json, print_report
 from exactcp.core.certificate import Certificate
 from exactcp.core.limits import require_within
-from exactcp.core.numbers import probability, whole
+from exactcp.core.numbers import probability
 
 _CERTIFIED_LABELS = 1000  # the evidence holds a point for each label
 
@@ -28,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     """Write the files that were asked for, and print the report. The code is 1 if a check failed."""
     alpha = None if arguments.alpha is None else probability(arguments.alpha, "alpha")
-    most = whole(arguments.rows, "--rows", least=1)
+    most = most_rows(arguments)
     check_outputs(arguments, data_file(arguments))
     prediction = predict(arguments)
     analysis = Analysis(prediction.contour, alpha)
@@ -37,7 +38,7 @@ def run(arguments: Namespace) -> int:
         arguments, analysis.contour, tables, partial(_certificate, analysis), partial(_draw, prediction, analysis)
     )
     if arguments.json:
-        print_json(report.document(prediction, analysis))
+        print_json(analysis_document(prediction, analysis))
     else:
         print_report(report.heading(prediction), prediction.data.notes, tables(), report.conclusion(analysis), written)
     return 0 if all(analysis.verdicts.values()) else 1
@@ -53,7 +54,7 @@ def _certificate(analysis: Analysis) -> Certificate:
 
 def _draw(prediction: Prediction, analysis: Analysis, plot: Any, figure: Any) -> None:
     contour, counts = analysis.contour, prediction.data.counts
-    if 2 <= len(contour) <= 4:
+    if len(contour) in SIMPLEX_LABELS:
         empirical = counts if any(counts.values()) and not prediction.data.features else None
         plot.credal_set(analysis.credal, empirical=empirical, centres=len(contour) == 3, ax=figure.subplots())
     else:

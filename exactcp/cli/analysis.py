@@ -1,20 +1,22 @@
 """Which questions `analyse` asks about a contour, and by which route, given how many labels it has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from exactcp.capacities.capacity import plausibility
 from exactcp.capacities.contour import Contour
 from exactcp.capacities.maxitivity import check_maxitive
 from exactcp.capacities.monotonicity import check_alternating
-from exactcp.core.labels import Event
+from exactcp.core.labels import Event, Label
 from exactcp.core.verdict import Verdict
 from exactcp.credal import CredalSet, Vertices, check_coherent, check_cpr_is_ihdr, credal_set, ihdr_path, ihdrs
 from exactcp.credal.ihdr import Step
 
 LP_LABELS = 8
 DEFINITION_LABELS = 14
+_LP_BITS, _LP_LABELS_AT_ANY_LENGTH = 670, 4  # 670 bits hold 200 digits
 _LISTED_LABELS = 10**6  # in all regions together
 _LISTED_COORDINATES = 3 * 10**6
 
@@ -45,8 +47,9 @@ class Analysis:
 
     @property
     def by_lp(self) -> bool:
-        """Whether the vertices come from linear programs."""
-        return len(self.contour) <= LP_LABELS
+        """Whether the vertices come from linear programs, whose cost grows with the labels and with the digits."""
+        bits = max(value.denominator.bit_length() for value in self.contour.ordered_values)
+        return len(self.contour) <= (LP_LABELS if bits <= _LP_BITS else _LP_LABELS_AT_ANY_LENGTH)
 
     @property
     def _can_list_regions(self) -> bool:
@@ -56,6 +59,16 @@ class Analysis:
     def focal_sets(self) -> dict[Event, Fraction] | None:
         """The focal sets with their masses."""
         return self.contour.focal_sets() if self._can_list_regions else None
+
+    def bounds(self) -> Iterator[tuple[Event, Fraction, Fraction]]:
+        """Every event but the empty one, the smaller first, with its lower and upper probability."""
+        upper = plausibility(self.contour)
+        lower = upper.conjugate()
+        return ((event, lower(event), upper(event)) for event in upper.events() if event)
+
+    def listed(self, event: Event) -> list[Label]:
+        """An event as a list in label order."""
+        return sorted(event, key=self.contour.space.position)
 
     @cached_property
     def vertex_count(self) -> int:
@@ -83,7 +96,7 @@ class Analysis:
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict]:
-        """The checks that ran. The routes that scale would take the first three from the contour's form unseen."""
+        """The checks that ran. With many labels the first three are left out: a fast route would only assume them."""
         verdicts = {}
         if self.method == "definition":
             verdicts = {name: check(self.contour, method="definition") for name, check in _CHECKS.items()}

@@ -8,12 +8,19 @@ from typing import Any
 
 from exactcp.capacities.capacity import Capacity
 from exactcp.capacities.contour import Contour
-from exactcp.cli.documents import verdict_json
-from exactcp.cli.options import add_output_options, add_reading_options, check_outputs, comma_list, write_outputs
+from exactcp.cli.documents import classification_document
+from exactcp.cli.options import (
+    SIMPLEX_LABELS,
+    add_output_options,
+    add_reading_options,
+    check_outputs,
+    comma_list,
+    most_rows,
+    write_outputs,
+)
 from exactcp.cli.terminal import print_json, print_report
 from exactcp.core.certificate import Certificate
 from exactcp.core.model import Model
-from exactcp.core.numbers import whole
 from exactcp.core.summary import Summary
 from exactcp.core.text import counted, show
 from exactcp.credal import Classification, CredalSet, classify
@@ -33,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     """Print the classes. A model outside a class is an answer, not a failure, so the code is 0."""
-    most = whole(arguments.rows, "--rows", least=1)
+    most = most_rows(arguments)
     check_outputs(arguments, arguments.file)
     labels = None if arguments.labels is None else comma_list(arguments.labels)
     model, notes = read_model_and_notes(arguments.file, labels, arguments.decimal, arguments.encoding)
@@ -44,14 +51,12 @@ def run(arguments: Namespace) -> int:
         return [model.summary(most), Summary("Classes", classes.header, classes.rows)]
 
     def draw(plot: Any, figure: Any) -> None:
-        plot.credal_set(model, ax=figure.subplots())
+        is_simplex = len(model.labels) in SIMPLEX_LABELS or not isinstance(model, Contour)
+        (plot.credal_set if is_simplex else plot.contour)(model, ax=figure.subplots())
 
     written = write_outputs(arguments, model, tables, lambda: _certificate(found), draw)
-    order = None if found.order is None else "infinity" if found.order == inf else show(found.order)
     if arguments.json:
-        verdicts = {name: verdict_json(verdict) for name, verdict in found.verdicts.items()}
-        names = [label if isinstance(label, str) else show(label) for label in model.labels]
-        print_json({"labels": names, "subject": found.subject, "order": order, "verdicts": verdicts, "notes": notes})
+        print_json(classification_document(model.labels, found, notes))
     else:
         heading = f"{found.subject} ({counted(len(model.labels), 'label')})"
         print_report(heading, notes, tables(), _conclusion(found, stated), written)

@@ -1,6 +1,7 @@
 """From the data on the command line, or in a file, to a consonant contour."""
 
 import os
+import re
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass
 
@@ -95,6 +96,8 @@ def predict(arguments: Namespace) -> Prediction:
 def _read(arguments: Namespace) -> Observations:
     labels = None if arguments.labels is None else comma_list(arguments.labels)
     if (path := data_file(arguments)) is not None:
+        if path.lower().endswith(".json"):
+            raise InputError("analyse reads observations from CSV or TSV; 'exactcp classify' reads a model from JSON")
         return read_observations(
             path,
             label=arguments.label,
@@ -111,18 +114,20 @@ def _read(arguments: Namespace) -> Observations:
     if not arguments.data and labels is None:
         raise InputError("there are no data; give counts such as A=20 B=30 C=50, or a CSV file")
     pairs = list(map(_label_and_count, arguments.data))
-    counts = dict.fromkeys((space := LabelSpace(labels or [label for label, _ in pairs])).labels, 0)
-    for label, count in pairs:
-        counts[space.labels[space.position(label)]] = count
-    if pairs:
-        LabelSpace(label for label, _ in pairs)  # refuses a repeated label
-    return Observations(counts, (), {}, ())
+    typed = [label for label, _ in pairs]
+    if typed and labels:
+        LabelSpace(typed)  # refuses a repeat
+    space = LabelSpace(labels or typed)
+    by_position = {space.position(label): count for label, count in pairs}
+    return Observations({label: by_position.get(position, 0) for position, label in enumerate(space.labels)})
 
 
 def _label_and_count(word: str) -> tuple[str, int]:
     label, equals, count = word.rpartition("=")
     if not equals or not label.strip():
         raise LabelError(f"{quoted(word)} is not a label with its count; write each like A=20, or give just one file")
+    if re.search(r"=[0-9]+[,;\s]", label):
+        raise LabelError(f"{quoted(word)} holds several counts; give each as an argument of its own, like A=20 B=30")
     return tidied(label), whole(count, f"the count of {quoted(label)}")
 
 

@@ -12,12 +12,18 @@ from exactcp.cli.terminal import print_error
 from exactcp.core.atomic import write_atomically
 from exactcp.core.certificate import Certificate
 from exactcp.core.errors import FileError, InputError
+from exactcp.core.limits import require_within
 from exactcp.core.model import Model
+from exactcp.core.numbers import whole
 from exactcp.core.summary import Summary
 from exactcp.core.text import quoted, show
 from exactcp.files.export import writer_for
 from exactcp.files.latex import to_latex
 from exactcp.files.names import tidied
+
+SIMPLEX_LABELS = range(2, 5)
+"""For other numbers of labels, --plot draws the contour."""
+_MOST_ROWS = 10**5
 
 
 def comma_list(text: str) -> list[str]:
@@ -46,6 +52,13 @@ def add_output_options(parser: ArgumentParser, model: str) -> None:
     group.add_argument("--plot", metavar="FILE", help="draw a picture as .svg, .pdf or .png")
     group.add_argument("--latex", metavar="FILE", help="write the report's tables as LaTeX")
     group.add_argument("--save", metavar="FILE", help=f"write {model} as .json, or its credal set as .ine or .ext")
+
+
+def most_rows(arguments: Namespace) -> int:
+    """The value of --rows."""
+    most = whole(arguments.rows, "--rows", least=1)
+    require_within(most, _MOST_ROWS, "rows in a table", "--json and --save write long lists")
+    return most
 
 
 def check_outputs(arguments: Namespace, source: str | None) -> None:
@@ -78,7 +91,7 @@ def write_outputs(
     if arguments.certificate:
         texts[arguments.certificate] = certificate().to_json()
     if arguments.latex:
-        texts[arguments.latex] = "\n\\bigskip\n".join(map(to_latex, tables()))
+        texts[arguments.latex] = "\n\\bigskip\n".join(f"\\noindent\n{to_latex(table)}" for table in tables())
     if arguments.save:
         texts[arguments.save] = writer_for(arguments.save)(model)
     if arguments.plot:

@@ -1,6 +1,7 @@
 """The entry point: choose a command, run it, and turn each way of ending into an exit code."""
 
 import argparse
+import errno
 import os
 import re
 import sys
@@ -36,9 +37,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits
-        return PIPE_CLOSED
+        if error.errno == errno.EPIPE:
+            return PIPE_CLOSED
+        print_error("cannot write the output: the disk is full")
+        return BAD_INPUT
     return code
 
 

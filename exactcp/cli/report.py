@@ -1,18 +1,14 @@
-"""What `analyse` found, as tables for people and as a document for scripts."""
+"""What `analyse` found, as tables for people."""
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
-from exactcp.capacities.capacity import plausibility
 from exactcp.cli.analysis import CPR_IS_IHDR, LP_LABELS, Analysis
 from exactcp.cli.data import Prediction
-from exactcp.cli.documents import event_json, verdict_json
-from exactcp.core.labels import Event, Label, LabelSpace
+from exactcp.core.labels import Event, Label
 from exactcp.core.summary import Cell, Summary
 from exactcp.core.text import counted, show
 from exactcp.credal.ihdr import Step
-from exactcp.files.polyhedral import vertex_texts
 
 _ALL_EVENTS_LABELS = 4
 _NAMED_LABELS = 8
@@ -55,46 +51,6 @@ def conclusion(analysis: Analysis) -> str:
     return f"The conformal region is the only IHDR {where}; {others}."
 
 
-def document(prediction: Prediction, analysis: Analysis) -> dict[str, Any]:
-    """The report for scripts. Numbers are Fractions or their text, and a part too large to list is None."""
-    contour, space, counts = analysis.contour, analysis.contour.space, prediction.data.counts
-    focal_sets, vertices, steps = analysis.focal_sets, analysis.vertices, analysis.steps
-    return {
-        "labels": space.labels,
-        "counts": {label: Fraction(count) for label, count in counts.items()},
-        "score": prediction.score,
-        "normalisation": prediction.normalisation,
-        "p_values": dict(prediction.p_values) if prediction.normalisation else None,
-        "contour": dict(zip(space.labels, contour.ordered_values, strict=True)),
-        "focal_sets": focal_sets
-        and [{"event": event_json(space, event), "mass": mass} for event, mass in focal_sets.items()],
-        "probabilities": [
-            {"event": event_json(space, event), "lower": lower, "upper": upper}
-            for event, lower, upper in _event_bounds(analysis)
-        ]
-        if len(space) <= LP_LABELS
-        else None,
-        "vertex_count": Fraction(analysis.vertex_count),
-        "vertices": None if vertices is None else sorted(vertices) if analysis.by_lp else vertex_texts(vertices),
-        "vertices_from": "linear programs" if analysis.by_lp else "closed form",
-        "volume": analysis.volume,
-        "alpha": analysis.alpha,
-        "regions": steps
-        and [
-            {
-                "start": step.start,
-                "stop": step.stop,
-                "region": event_json(space, contour.region(step.start)),
-                "ihdrs": [event_json(space, event) for event in step.events],
-            }
-            for step in steps
-        ],
-        "verdicts": {name: verdict_json(verdict) for name, verdict in analysis.verdicts.items()},
-        "not_run": analysis.not_run,
-        "notes": prediction.data.notes,
-    }
-
-
 def _contour(prediction: Prediction, most: int) -> Summary:
     contour, counts, title = prediction.contour, prediction.data.counts, "Contour"
     labels = iter(contour)
@@ -113,26 +69,19 @@ def _contour(prediction: Prediction, most: int) -> Summary:
 def _focal_sets(analysis: Analysis, most: int) -> Summary:
     if analysis.focal_sets is None:
         return Summary("Focal sets: too many labels to list them", (), ())
-    rows = ((_brief(analysis.contour.space, event), mass) for event, mass in analysis.focal_sets.items())
+    rows = ((_brief(analysis, event), mass) for event, mass in analysis.focal_sets.items())
     return Summary.first(most, "Focal sets", ("event", "mass"), rows, len(analysis.focal_sets))
 
 
-def _event_bounds(analysis: Analysis) -> Iterator[tuple[Event, Fraction, Fraction]]:
-    """Every event but the empty one, the smaller first, with its lower and upper probability."""
-    upper = plausibility(analysis.contour)
-    lower = upper.conjugate()
-    return ((event, lower(event), upper(event)) for event in upper.events() if event)
-
-
 def _probabilities(analysis: Analysis, most: int) -> Summary:
-    space, title, rows = analysis.contour.space, "Lower and upper probabilities", _event_bounds(analysis)
+    space, title, rows = analysis.contour.space, "Lower and upper probabilities", analysis.bounds()
     total = 2 ** len(space) - 1
     if len(space) > _ALL_EVENTS_LABELS and total > most:
         if analysis.focal_sets is None:
             return Summary(f"{title}: too many labels to list them", (), ())
         title, total = f"{title} of the focal sets", len(analysis.focal_sets)
         rows = ((event, analysis.credal.lower(event), analysis.credal.upper(event)) for event in analysis.focal_sets)
-    cells = ((_brief(space, event), lower, upper) for event, lower, upper in rows)
+    cells = ((_brief(analysis, event), lower, upper) for event, lower, upper in rows)
     return Summary.first(most, title, ("event", "lower", "upper"), cells, total)
 
 
@@ -143,10 +92,11 @@ def _vertices(analysis: Analysis, most: int) -> Summary:
         if digits <= _COUNT_DIGITS
         else f"over 10^{digits - 1} extreme points"
     )
-    if not analysis.by_lp:
-        return Summary(f"Credal set: {size}, counted by the closed form; linear programs were not run", (), ())
+    route = "recovered by linear programs" if analysis.by_lp else "by the closed form; linear programs were not run"
+    title = f"Credal set: {size}, {route}"
+    if len(analysis.contour) > LP_LABELS:
+        return Summary(title, (), ())
     points = sorted(analysis.vertices or ())
-    title = f"Credal set: {size}, recovered by linear programs"
     return Summary.first(most, title, list(map(show, analysis.contour)), points, len(points))
 
 
@@ -159,16 +109,16 @@ def _regions(analysis: Analysis, most: int) -> Summary:
 
     def row(step: Step) -> tuple[Cell, ...]:
         levels = f"{show(step.start)} ≤ α < {show(step.stop)}" if step.start < step.stop else f"α = {show(step.start)}"
-        found = " or ".join(_brief(contour.space, event, named) for event in step.events)
+        found = " or ".join(_brief(analysis, event, named) for event in step.events)
         lower = analysis.credal.lower(step.events[0], method=analysis.method)
-        return levels, _brief(contour.space, contour.region(step.start), named), found, lower
+        return levels, _brief(analysis, contour.region(step.start), named), found, lower
 
     header = ("level", "region", "IHDR", "lower probability")
     return Summary.first(most, title, header, map(row, analysis.steps), len(analysis.steps))
 
 
-def _brief(space: LabelSpace, event: Event, most: int = _NAMED_LABELS) -> str:
+def _brief(analysis: Analysis, event: Event, most: int = _NAMED_LABELS) -> str:
     """An event's labels, or only their number if there are more than `most`."""
     if len(event) > most:
         return counted(len(event), "label")
-    return f"{{{', '.join(map(show, event_json(space, event)))}}}"
+    return f"{{{', '.join(map(show, analysis.listed(event)))}}}"

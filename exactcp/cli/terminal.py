@@ -19,6 +19,7 @@ from exactcp.core.text import counted, show
 _SPELLING = "exactcp.spelling"
 _SIGNS = {"α": "alpha", "π": "pi", "τ": "tau", "∞": "infinity", "≤": "<=", "≥": ">=", "≠": "!=", "≈": "~", "−": "-"}
 _STYLES = {"holds": "bold green", "fails": "bold red", "not run": "yellow", "yes": "green", "no": "red"}
+_VERDICT_HEADINGS = [("verdict",), ("holds",), ("Outcome",)]
 _GAP = 3  # between two columns
 
 
@@ -48,6 +49,8 @@ def print_summary(summary: Summary) -> None:
     for position, width in enumerate(widths):
         table.add_column(header[position] if header else "", width=width)
     for row in rows:
+        if summary.header[1:2] in _VERDICT_HEADINGS:
+            row[1].stylize(_STYLES.get(row[1].plain, ""))
         table.add_row(*row)
     console.width = max(console.width, sum(widths) + _GAP * (len(widths) - 1))
     if summary.title:
@@ -101,8 +104,7 @@ def _console() -> Console:
 def _text(cell: Cell) -> Text:
     """A cell as it will be written, so that spelling it out does not shift the columns."""
     encoding = sys.stdout.encoding or "utf-8"
-    text = (cell if isinstance(cell, str) else show(cell)).encode(encoding, _SPELLING).decode(encoding)
-    return Text(text, _STYLES.get(text, ""))
+    return Text((cell if isinstance(cell, str) else show(cell)).encode(encoding, _SPELLING).decode(encoding))
 
 
 def _widths(columns: list[tuple[Text, ...]], available: int) -> list[int]:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from exactcp import checker
+from exactcp.checker import main
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -12,4 +12,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     """Print each statement that the certificate proves."""
-    return checker.main([arguments.file])
+    return main([arguments.file])

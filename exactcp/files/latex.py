@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from fractions import Fraction
 
 from exactcp.core.errors import InputError
 from exactcp.core.summary import Cell, Summarised, Summary
 from exactcp.core.text import counted, quoted, show
 
+_LINE = 68  # characters across an article's page
 _LONG = 45  # characters in a cell, past which its column wraps
 _GREEK = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma tau upsilon "
@@ -54,23 +56,30 @@ def to_latex(table: Summarised | Summary, most: int | None = None) -> str:
         raise InputError(f"a model, a verdict or another exactcp table is needed for LaTeX, not {quoted(table)}")
     summary = table if isinstance(table, Summary) else table.summary(most)
     columns = list(zip(*[summary.header] * bool(summary.header), *summary.rows, strict=True)) or [("",)]
-    long = [any(len(_text(cell)) > _LONG for cell in column) for column in columns]
-    wrapped = rf"p{{0.{70 // max(1, sum(long)):02}\linewidth}}"
+    title = "l" if len(summary.title) <= _LINE else r"p{0.9\linewidth}"
 
-    def across(latex: str) -> str:
-        return rf"\multicolumn{{{len(columns)}}}{{l}}{{{latex}}} \\"
+    def across(latex: str, layout: str = "l") -> str:
+        return rf"\multicolumn{{{len(columns)}}}{{{layout}}}{{{latex}}} \\"
 
     def line(cells: tuple[Cell, ...]) -> str:
         return " & ".join(map(_cell, cells)) + r" \\"
 
-    lines = [rf"\begin{{tabular}}{{{''.join(wrapped if is_long else 'l' for is_long in long)}}}"]
-    lines += [across(rf"\textbf{{{_cell(summary.title)}}}"), r"\hline"]
+    lines = [rf"\begin{{tabular}}{{{_layout(columns)}}}"]
+    lines += [across(rf"\textbf{{{_cell(summary.title)}}}", title), r"\hline"]
     if summary.header:
         lines += [line(summary.header), r"\hline"]
     lines += map(line, summary.rows)
     if summary.omitted:
         lines.append(across(rf"\dots{{}} {counted(summary.omitted, 'more row')}"))
     return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])
+
+
+def _layout(columns: Sequence[tuple[Cell, ...]]) -> str:
+    """Long columns wrap, and share what the short ones leave of the line."""
+    lengths = [max(len(_text(cell)) for cell in column) for column in columns]
+    left = _LINE - sum(length for length in lengths if length <= _LONG) - 3 * len(columns)
+    percent = max(100 * left // _LINE // max(1, sum(length > _LONG for length in lengths)), 30)
+    return "".join(rf"p{{0.{percent}\linewidth}}" if length > _LONG else "l" for length in lengths)
 
 
 def _text(cell: Cell) -> str:

@@ -19,7 +19,7 @@ def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
     if not isinstance(path, str | os.PathLike):
         raise FileError(f"a file name is needed, not {quoted(path)}")
     undecoded = (
-        f"the text is not {encoding or 'UTF-8'}; save it as UTF-8, or name its encoding with {option('encoding')}"
+        f"the text is not {encoding or 'UTF-8'}; save it as UTF-8 text, or name its encoding with {option('encoding')}"
     )
     try:
         # Bytes that do not decode are kept as surrogates, so that the refusal can name their line.

@@ -14,6 +14,7 @@ from exactcp.capacities.contour import Contour
 from exactcp.core.certificate import FORMAT as CERTIFICATE_FORMAT
 from exactcp.core.certificate import fraction_text
 from exactcp.core.errors import InputError, LabelError, ModelError
+from exactcp.core.integers import over_common_denominator
 from exactcp.core.labels import Event, Label, LabelSpace, plain_label
 from exactcp.core.model import Model
 from exactcp.core.numbers import parse
@@ -52,7 +53,7 @@ def to_json(model: Model) -> str:
             f"not {quoted(model)}"
         )
     document = {"format": FORMAT, "version": VERSION, "labels": list(map(_label_json, model.labels))}
-    document |= {"credal_set": isinstance(model, CredalSet), **model.record()}
+    document |= {"credal_set": isinstance(model, CredalSet), **_record(model)}
     members = (f' "{key}": {json.dumps(value, default=fraction_text)}' for key, value in document.items())
     return "{\n" + ",\n".join(members) + "\n}\n"
 
@@ -82,13 +83,22 @@ def saved_model(document: dict[str, Any]) -> Model:
     return credal_set(model) if is_set else model
 
 
+def _record(model: Model) -> dict[str, Any]:
+    """`model.record()`, with each distinct value of a table reduced and written once."""
+    table = model.model if isinstance(model, CredalSet) else model
+    if not isinstance(table, Capacity) or table.contour is not None:
+        return model.record()
+    text = cache(lambda top: show(Fraction(top, table.denominator)))
+    return {"kind": table.kind, "values": list(map(text, table.numerators.tolist()))}
+
+
 def _model(kind: str, space: LabelSpace, content: list[Any]) -> Contour | Capacity | Assessment | CredalSet:
     if kind == "assessment":
         return Assessment(space.labels, [_bound(space, expect(dict, bound, "each bound")) for bound in content])
     if kind == "hull":
         return convex_hull(space.labels, [_numbers(point) for point in content])
     if kind in ("lower", "upper"):
-        return (LowerProbability if kind == "lower" else UpperProbability)(space, _numbers(content))
+        return (LowerProbability if kind == "lower" else UpperProbability)(space, *_table(content))
     contour = Contour(dict(zip(space.labels, space.vector(_numbers(content), "a contour"), strict=True)))
     if kind == "contour":
         return contour
@@ -109,9 +119,17 @@ def _event(space: LabelSpace, positions: object) -> Event:
     return space.event_at(places)
 
 
+def _table(texts: list[Any]) -> tuple[list[int], int]:
+    """Numerators and their denominator. A table repeats its values, so each is read once."""
+    if not set(map(type, texts)) <= {str, Numeral}:
+        raise InputError("each value must be a string or a number")
+    distinct = list(dict.fromkeys(texts))
+    numerators, denominator = over_common_denominator(_numbers(distinct))
+    return list(map(dict(zip(distinct, numerators, strict=True)).__getitem__, texts)), denominator
+
+
 def _numbers(texts: object) -> list[Fraction]:
-    number = cache(_number)  # a table repeats its values
-    return [number(expect(str, text, "each value")) for text in expect(list, texts, "a row of values")]
+    return list(map(_number, expect(list, texts, "a row of values")))
 
 
 def _number(value: object) -> Fraction:

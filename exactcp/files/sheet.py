@@ -54,7 +54,7 @@ class Sheet:
         if layout is None and not samples[","]:
             raise refusal(path, "", "no header was found; write a header row and the data below it")
         layout = layout or _guessed(samples)
-        self.delimiter, self.empty_rows = layout.delimiter, 0
+        self.delimiter, self._empty_rows, self._first_long_row = layout.delimiter, 0, 0
         self.header_line, header = layout.rows[layout.header]
         self.title = layout.rows[: layout.header]
         self.names = [tidied(name) for name in _trimmed(header)]
@@ -113,18 +113,22 @@ class Sheet:
                         )
                     yield line, row
                 else:
-                    self.empty_rows += 1
-                line = offset + reader.line_num
+                    self._empty_rows += 1
+                line, start = offset + reader.line_num, line
+                if line - start > 1 and not self._first_long_row:
+                    self._first_long_row = start
         except csv.Error as error:
             raise refusal(self.path, f"line {line}", f"the row cannot be split ({error}); check its quotes") from None
 
     def notes(self) -> list[str]:
-        """A sentence for each kind of row that was left out, once `rows` has ended."""
+        """A sentence for each kind of line that was not a row of its own, once `rows` has ended."""
         notes = []
         if self.title:
-            notes.append(f"Skipped {counted(len(self.title), 'row')} above the header on line {self.header_line}.")
-        if self.empty_rows:
-            notes.append(f"Skipped {counted(self.empty_rows, 'empty row')}.")
+            notes.append(f"Skipped {counted(len(self.title), 'row')} above the header.")
+        if self._empty_rows:
+            notes.append(f"Skipped {counted(self._empty_rows, 'empty row')}.")
+        if self._first_long_row:
+            notes.append(f"Quotes join several lines into one row, first on line {self._first_long_row}.")
         return notes
 
 

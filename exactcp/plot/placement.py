@@ -29,7 +29,7 @@ def annotate(ax: Axes, notes: Sequence[tuple[Floats, str]], lines: Sequence[Floa
     per_pixel = 72 / ax.figure.dpi
 
     def on_page(points: Floats) -> Floats:
-        return np.asarray(ax.transData.transform(points)) * per_pixel
+        return np.asarray(ax.transData.transform(points) * per_pixel)
 
     written = [*ax.texts, *filter(None, [ax.get_legend()])]
     boxes = [artist.get_window_extent().get_points() * per_pixel for artist in written]

@@ -93,6 +93,8 @@ def test_it_says_that_it_took_the_labels_seen(exactcp):
         ("A=nan", "must be a number"),
         ("A=1 A=2", "'A' is repeated"),
         ("A=1 A=2 --labels A,B", "'A' is repeated"),
+        ("A=1,B=2", "holds several counts"),
+        ("assessment.json", "classify' reads a model"),
         ("A=1 B", "'B' is not a label with its count"),
         ("=1", "is not a label with its count"),
         ("A=1 --labels B,C", "'A' is not in the label space"),
@@ -104,6 +106,7 @@ def test_it_says_that_it_took_the_labels_seen(exactcp):
         ("A=1 B=2 --score distance-to-mean", "must be a number"),
         ("A=1 --count n", "is for reading a file"),
         ("A=1 --rows 0", "--rows must be"),
+        ("A=1 --rows 1e30", "past the limit"),
         ("missing.csv", "cannot read missing.csv"),
         ("fish.csv --features length", "needs .* --at"),
         ("fish.csv --features length --at 1,5", "2 values for 1 feature"),
@@ -157,6 +160,12 @@ def test_json_lists_vertices_past_the_linear_programs(exactcp):
         ec.credal_set(ec.Contour(document["contour"])).vertices()
     )
     assert (document["vertices_from"], document["not_run"]) == ("closed form", {})
+
+
+def test_very_long_counts_take_the_closed_form_and_print_in_full(exactcp):
+    result = exactcp("analyse A=1e4000 B=1 C=3 D=5 E=7")
+    assert "16 extreme points, by the closed form" in result.out
+    assert f"A 1{'0' * 4000} 1 1.0000" in result.rows
 
 
 def test_a_wrong_region_fails_the_check(exactcp, monkeypatch):

@@ -60,6 +60,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(written, text):
         ("label\n", {}, "no observations"),
         ("A\nB\nA\n", {}, "line 1: the heading 'A' is also a label on line 3"),
         ("A\nB\nB\n", {"labels": "AB"}, "the heading 'A' is also a label"),
+        ("C\nA\nA\n", {}, "may be an observation"),
+        ('label\n"A\nB"\n', {}, "line 2: .* stray quote"),
         ("7\n1\n1\n", {}, "may be an observation"),
         ("label\nA\nlabel\nB\n", {}, "repeated header"),
         ("My pets\nanimal\ncat\ncat\n", {}, "may be a title"),
@@ -119,9 +121,11 @@ def test_counts(written, content, options, counts):
 
 
 def test_notes_account_for_every_row_left_out(written):
-    notes = " ".join(read_observations(written("Title\nlabel,count\nNA,1\n\n,\nNA,2\n")).notes)
+    notes = " ".join(read_observations(written('Title\nlabel,count\nNA,1\n\n,\nNA,"\nNA,"\n')).notes)
     for part in (
-        "1 row above the header on line 2",
+        "header on line 2",
+        "1 row above",
+        "first on line 6",
         "2 empty rows",
         "'count' is ignored",
         "labels seen",
@@ -133,6 +137,12 @@ def test_notes_account_for_every_row_left_out(written):
 def test_decimals_never_pass_through_a_float(written):
     data = read_observations(written("x,label\n0.30000000000000000000001,A\n"), features="x")
     assert list(data.examples) == [((Fraction(3 * 10**22 + 1, 10**23),), "A")]
+
+
+def test_objects_and_labels_line_up(written):
+    data = read_observations(written("x,label,n\n1,0,2\n2,1,0\n3,1,1\n"), features="x", count="n", labels=[0, 1])
+    assert (data.objects, data.y) == ([(1,), (1,), (3,)], [0, 0, 1])
+    assert data.examples == {((1,), 0): 2, ((3,), 1): 1}
 
 
 def test_missing_file_and_folder(tmp_path):
