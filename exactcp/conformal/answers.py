@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from exactcp.conformal.calls import ask, require_callable
 from exactcp.conformal.enumeration import Counts, count_cases, first_ordering, orderings
+from exactcp.conformal.measure import Score
 from exactcp.conformal.predictors import ConformalPredictor
 from exactcp.core.errors import InputError, NumberError, ScoreError
 from exactcp.core.labels import Label, is_mapping
@@ -25,6 +26,8 @@ class Answers:
 
     def __init__(self, predictor: Predictor, labels: Sequence[Label], smoothed: bool, ignores_order: bool) -> None:
         require_callable(predictor, "predictor(data) -> {label: p-value}")
+        if isinstance(predictor, Score):
+            raise InputError(f"{predictor!r} is a score; its predictor is ec.ConformalPredictor(score, labels)")
         self.predictor, self.labels, self.smoothed = predictor, labels, smoothed
         # A subclass may override the call, so nothing is known about it.
         self.conformal = predictor if type(predictor) is ConformalPredictor else None

@@ -67,8 +67,10 @@ def as_score(score: ScoreFunction) -> Score:
     if isinstance(score, Score):
         return score
     require_callable(score, "score(others, example)")
-    if isfunction(score) and score.__module__ == "exactcp.conformal.scores":
-        raise InputError(f"ec.scores.{score.__name__} is not itself a score; see its help for how to make one with it")
+    if isfunction(score) and score.__module__ in ("exactcp.conformal.scores", "exactcp.conformal.residuals"):
+        raise InputError(
+            f"ec.scores.{score.__name__} is not itself a score; help(ec.scores) says how to make one with it"
+        )
     return _Function(score)
 
 

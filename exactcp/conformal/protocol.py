@@ -18,7 +18,7 @@ Errors: TypeAlias = tuple[int, ...]
 _Histories: TypeAlias = dict[tuple[int, ...], dict[int, int]]
 """For the data so far (sorted, where order is ignored), the weight of each error vector as a binary number."""
 
-_MOST_PAIRS = 10**7
+_MOST_PAIRS = 5 * 10**6
 _MOST_HISTORIES = 2 * 10**6
 _MOST_TRIALS = 1000
 _REMEDY = "use a shorter horizon"

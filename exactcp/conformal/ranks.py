@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from exactcp.capacities.contour import Contour
 from exactcp.core.labels import Label, LabelSpace
-from exactcp.core.numbers import Number, probability
+from exactcp.core.numbers import Number, measured, probability
 from exactcp.core.summary import Summary
 from exactcp.core.text import show
 
@@ -62,7 +62,15 @@ class ConformalContour(Contour):
 
 
 def read_tau(tau: Any) -> Fraction | None:
-    """Read an optional smoothing draw."""
+    """Read an optional smoothing draw.
+
+    A random float has 17 digits by right, so it is taken as it prints. One that is a rounded simple fraction, such as
+    1/3, is refused like any level.
+    """
+    if isinstance(tau, float) and 0 < tau < 1:
+        draw = measured(tau)
+        if abs(draw - draw.limit_denominator(1000)) * 10**15 > 1:
+            return draw
     return None if tau is None else probability(tau, "tau")
 
 

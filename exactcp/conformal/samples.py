@@ -142,8 +142,8 @@ def _is_row(value: Any) -> bool:
 def _test_object(at: Any, objects: Any) -> NDArray[Any]:
     if hasattr(at, "columns") and len(at) == 1:
         at = {name: np.asarray(values)[0] for name, values in at.items()}
-    elif getattr(at, "ndim", None) == 2 and len(at) == 1:
-        at = np.asarray(at)[0]
+    elif isinstance(at, list | np.ndarray) and _is_row(at) and len(at) == 1 and _is_row(at[0]):
+        at = at[0]  # a table of one row, as scikit-learn takes it
     if hasattr(objects, "columns") and hasattr(at, "keys") and not hasattr(at, "columns"):
         if set(at.keys()) == set(objects.columns):
             return native_array([at[name] for name in objects.columns])

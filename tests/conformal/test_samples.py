@@ -52,7 +52,7 @@ def test_arrays_of_floats_are_read_as_they_print(kind):
     ],
 )
 def test_containers_give_the_same_objects(convert):
-    seen = objects_seen(convert([[0.1, 2], [0.3, -1]]), convert([[0.7, 0]])[:1] if convert is not list else [0.7, 0])
+    seen = objects_seen(convert([[0.1, 2], [0.3, -1]]), convert([[0.7, 0]])[:1])
     assert seen == expected((F(1, 10), 2), (F(3, 10), -1), (F(7, 10), 0))
 
 

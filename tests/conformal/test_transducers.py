@@ -170,6 +170,9 @@ def test_unusable_scores_are_refused(bad):
         (lambda: ec.transducer([nan], [1]), "missing value"),
         (lambda: ec.transducer({"A", "B"}, "AB"), "must be a list"),
         (lambda: ec.transducer("A", "AB", tau=2), "tau"),
+        (lambda: ec.transducer("A", "AB", tau=1 / 3), "looks rounded"),
+        (lambda: ec.transducer("A", "AB", tau=1 - 0.9), "looks rounded"),
+        (lambda: ec.transducer([0], [0, 1], scores.mean), "not itself a score"),
         (lambda: ec.transducer("A", "AB", "frequency"), "expected a function"),
         (lambda: ec.transducer("A", "AB", scores.nearest_neighbour), "not itself a score"),
         (lambda: ec.transducer("A", "AB", scores.nearest_neighbour()), "objects="),
@@ -193,6 +196,11 @@ def test_online_is_the_transducer_on_each_prefix(data):
     draws = [F(i, 9) for i in range(len(data))]
     expected = [ec.transducer(data[:i], LABELS, tau=tau) for i, tau in enumerate(draws)]
     assert list(ec.online(data, LABELS, tau=draws)) == expected
+
+
+def test_tau_may_be_a_random_float():
+    draws = np.random.default_rng(0).random(50)
+    assert [pi["A"] for pi in ec.online("A" * 50, "AB", tau=draws)] == [F(str(tau)) for tau in draws]
 
 
 def test_predictors_and_contours_are_values():

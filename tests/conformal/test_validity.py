@@ -205,6 +205,7 @@ def test_huge_urns_and_impossible_labels():
         (lambda: ec.probability(lambda counts: None, COIN, 2), "True or False"),
         (lambda: ec.probability(lambda counts: 1 // 0, COIN, 2), "ZeroDivisionError"),
         (lambda: ec.Urn({"A": 0}), "empty"),
+        (lambda: ec.check_valid(scores.frequency, "AB", 2), "is a score"),
     ],
 )
 def test_bad_input(call, words):
