@@ -10,7 +10,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from exactcp.conformal.answers import Answers, Predictor, PValue
-from exactcp.conformal.enumeration import Counts, bags, shifted
+from exactcp.conformal.chances import next_p_values
+from exactcp.conformal.enumeration import Counts
 from exactcp.conformal.laws import read_law
 from exactcp.core.errors import InputError
 from exactcp.core.numbers import whole
@@ -54,11 +55,8 @@ def _p_value_law(predictor: Predictor, law: Any, n: int, smoothed: bool, ignores
     draws = read_law(law, n + 1)
     answers = Answers(predictor, draws.labels, smoothed, ignores_order)
     terms: dict[PValue, list[tuple[Counts, int]]] = defaultdict(list)
-    with answers.progress("Summing coverage", draws.caps, n) as progress:
-        for counts, ways in bags(draws.caps, n):
-            for answer, orders in answers.on_bag(counts, progress).items():
-                for position, value in enumerate(answer):
-                    terms[value].append((shifted(counts, position, 1), ways if answers.ignores_order else orders))
+    for value, counts, ways in next_p_values(answers, draws, n):
+        terms[value].append((counts, ways))
     chances = {value: draws.total(its_terms) for value, its_terms in terms.items()}
     if not all(isinstance(chance, Fraction) for chance in chances.values()):
         raise InputError("a picture needs a law with rational probabilities; substitute numbers for its symbols")
