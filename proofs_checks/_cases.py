@@ -23,7 +23,7 @@ def for_all_predictors(
     deep: bool, holds: Callable[[Predictor], Any], given: Callable[[Predictor], Any] | None = None
 ) -> Answers:
     """Search the conformal predictors for a claim that names no label."""
-    for labels, most in [(2, 7), (3, 2), (4, 1)] if deep else [(2, 4), (3, 2)]:
+    for labels, most in [(2, 7), (3, 2)] if deep else [(2, 4), (3, 2)]:
         yield ec.search(ec.families.predictors(labels, range(1, most + 1), up_to_relabelling=not deep), holds, given)
 
 

@@ -1,6 +1,7 @@
 """The example: 20 A, 30 B and 50 C, with one minus the frequency as the score."""
 
 from fractions import Fraction
+from typing import Any
 
 import exactcp as ec
 from exactcp import families

@@ -1,5 +1,6 @@
 """Is the credal set minimal? It is the largest of its kind, and not the smallest."""
 
+from fractions import Fraction
 from itertools import combinations_with_replacement
 
 import exactcp as ec
@@ -53,7 +54,7 @@ def breaking_ties_lowers_p_values(deep: bool) -> Answers:
 
     def holds(predictor: Predictor) -> bool:
         strict = without_ties(predictor)
-        gaps = [
+        gaps: list[Fraction] = [
             old - new
             for data in all_data(predictor)
             for old, new in zip(predictor(data).values(), strict(data).values(), strict=True)

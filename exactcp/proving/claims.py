@@ -91,12 +91,13 @@ def _load(file: Path) -> list[Claim]:
     _recorded.append(claims)
     try:
         # Under this name the file is no importable module, so its functions travel to workers with their code.
-        runpy.run_path(str(file), run_name="__claims__")
+        names = runpy.run_path(str(file), run_name="__claims__")
     except (Exception, SystemExit) as error:
         raise FileError(str(raised(f"the file {show(str(file))}", error))) from error
     finally:
         _recorded.pop()
-    return claims
+    imported = [value for value in names.values() if isinstance(value, Claim)]
+    return list(dict.fromkeys([*claims, *imported]))
 
 
 def _record(new: Claim) -> Claim:

@@ -48,7 +48,7 @@ class Conjecture:
                 return Finding("error", case, error=raised(f"the {role}", error, f" on the case {one_line(case)}"))
             if answer is True:
                 continue
-            if isinstance(answer, Outcome) and answer.status == "inconclusive":
+            if isinstance(answer, Outcome) and answer.status not in ("holds", "refuted"):
                 if answer.interrupted:
                     raise KeyboardInterrupt
                 return Finding("inconclusive", case, answer)

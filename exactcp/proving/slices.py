@@ -17,7 +17,10 @@ from exactcp.proving.ledger import Stretch
 
 
 class Report(NamedTuple):
-    """The `finished` front of a slice. If it ends at a finding, `stopped` says so; only `finding` stays at home."""
+    """The `finished` front of a slice. If it ends at a `finding`, `stopped` says why in words.
+
+    A worker sends back only the words, since evidence and exceptions need not be picklable.
+    """
 
     finished: Stretch
     seconds: float
@@ -32,18 +35,19 @@ def scan(family: Family, conjecture: Conjecture, start: int, stop: int, seconds:
     deadline, judge, skipped = began + seconds, conjecture.judge, Gap.SKIPPED
     reached, tried, met = start, 0, 0
     try:
-        for position, case in family.between(start, stop):
-            if case is skipped:
-                reached = position + 1
-            elif isinstance(result := judge(case), Finding):
-                stopped = str(result.error or result.kind)
-                return Report(Stretch(start, position, tried, met), monotonic() - began, stopped, result)
+        with reporting_progress(None):  # the search has its own line, which a job inside the claim would wipe
+            for position, case in family.between(start, stop):
+                if case is skipped:
+                    reached = position + 1
+                elif isinstance(result := judge(case), Finding):
+                    stopped = str(result.error or result.kind)
+                    return Report(Stretch(start, position, tried, met), monotonic() - began, stopped, result)
+                else:
+                    reached, tried, met = position + 1, tried + 1, met + result
+                if monotonic() >= deadline:
+                    break
             else:
-                reached, tried, met = position + 1, tried + 1, met + result
-            if monotonic() >= deadline:
-                break
-        else:
-            reached = stop
+                reached = stop
     except KeyboardInterrupt:
         return Report(Stretch(start, reached, tried, met), monotonic() - began, interrupted=True)
     return Report(Stretch(start, reached, tried, met), monotonic() - began)
@@ -60,19 +64,17 @@ def pack(value: object) -> bytes:
         raise InputError(f"{problem}; create that object inside the claim, or search without an executor") from error
 
 
-def pack_conjecture(conjecture: Conjecture) -> bytes:
-    """A conjecture, with what a worker needs to see that it runs the same code."""
-    return pack((conjecture, own_source(), Fingerprint(conjecture.holds, conjecture.given).imported))
+def pack_conjecture(conjecture: Conjecture, family: Family) -> bytes:
+    """A conjecture, with what a worker needs to see that it runs the same code for it and for the family."""
+    imported = Fingerprint(conjecture.holds, conjecture.given, family.part(0, 0)).imported
+    return pack((conjecture, own_source(), imported))
 
 
 def scan_packed(family: bytes, conjecture: bytes, start: int, stop: int, seconds: float) -> Report:
     """`scan`, as a worker's task. It has a context of its own, since a forked worker inherits the search settings."""
-
-    def task() -> Report:
-        with reporting_progress(None):
-            return scan(pickle.loads(family), _unpacked(conjecture), start, stop, seconds)._replace(finding=None)
-
-    return Context().run(task)
+    # The family is loaded first, so that the modules which it needs are checked as well.
+    report = Context().run(scan, pickle.loads(family), _unpacked(conjecture), start, stop, seconds)
+    return report._replace(finding=None)
 
 
 @lru_cache(maxsize=1)

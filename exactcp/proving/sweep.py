@@ -5,6 +5,7 @@ lowest first. So no family has to know how its cases are spread, and a slow case
 """
 
 import os
+from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from functools import partial
 from time import monotonic
@@ -46,7 +47,7 @@ class Sweep:
     @property
     def complete(self) -> bool:
         """Whether every case before the limit has been tried."""
-        return next(self.ledger.gaps(self.limit), None) is None
+        return self._next_gap() is None
 
     def run(self, executor: Any, workers: int | None) -> None:
         """Work until the sweep is complete or something stops it."""
@@ -64,20 +65,23 @@ class Sweep:
             finally:
                 self._save()
 
+    def _next_gap(self, busy: Iterable[tuple[int, int]] = ()) -> tuple[int, int] | None:
+        return next(self.ledger.gaps(self.limit, busy), None)
+
     def _alone(self) -> None:
-        while (gap := next(self.ledger.gaps(self.limit), None)) and (left := self._deadline - monotonic()) > 0:
+        while (gap := self._next_gap()) and (left := self._deadline - monotonic()) > 0:
             self._record(scan(self.family, self.conjecture, *gap, min(_LONGEST_SLICE, left)))
 
     def _shared(self, executor: Executor, workers: int) -> None:
         threads = isinstance(executor, ThreadPoolExecutor)
-        packed = b"" if threads else pack_conjecture(self.conjecture)
+        packed = b"" if threads else pack_conjecture(self.conjecture, self.family)
         running: dict[Future[Report], tuple[int, int]] = {}
         width = 16
         try:
             while not self.complete and (left := self._deadline - monotonic()) > 0:
                 # Slices lengthen as the search ages: a short search stays balanced and a long one has little overhead.
                 seconds = min(max((monotonic() - self._began) / 16, _SHORTEST_SLICE), _LONGEST_SLICE)
-                while len(running) < 2 * workers and (gap := next(self._gaps(running), None)):
+                while len(running) < 2 * workers and (gap := self._next_gap(running.values())):
                     start, stop = gap[0], min(gap[1], gap[0] + width)
                     if threads:
                         task = partial(scan, self.family, self.conjecture)
@@ -96,9 +100,6 @@ class Sweep:
             self.obstacle = printable(f"the executor failed with {type(error).__name__}: {error}").rstrip(".: ")
         finally:
             self._wind_down(running)
-
-    def _gaps(self, running: dict[Future[Report], tuple[int, int]]) -> Any:
-        return self.ledger.gaps(self.limit, running.values())
 
     def _wind_down(self, running: dict[Future[Report], tuple[int, int]]) -> None:
         """Withdraw the slices that have not begun, and keep the work of those that end soon."""

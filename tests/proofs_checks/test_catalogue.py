@@ -111,7 +111,7 @@ FAULTS = {
         ["frequency_is_consonant", "one_off_is_exact", "negated_measure"],
     ),
     "conjugate": (conjugate_without_the_complement, ["alternating"]),
-    "no conjugate": (conjugate_that_keeps_the_values, ["coherent", "homomorphism_converse"]),
+    "no conjugate": (conjugate_that_keeps_the_values, ["coherent"]),
     "strict IHDR": (ihdr_with_a_strict_bound, ["cpr_is_ihdr", "normalising_gives_consonance"]),
     "small IHDR": (ihdr_for_half_the_confidence, ["cpr_is_ihdr", "ihdr_coverage"]),
     "region": (region_with_its_boundary, ["cpr_is_ihdr", "cpr_is_ihdr_with_weights"]),

@@ -180,7 +180,7 @@ def test_slices_anywhere_add_up_to_the_family(family, data):
 def test_products():
     factors = F.levels(4), F.contours(2, 2), ["x", "y"]
     assert list(F.product(*factors)) == list(product(*factors))
-    assert F.product(*factors).size == 50
+    assert len(F.product(*factors)) == 50
     assert list(F.product(F.levels(2), [])) == []
     reduced = F.contours(2, 2, up_to_relabelling=True)
     with pytest.raises(ec.InputError, match="would miss cases"):

@@ -96,7 +96,7 @@ def test_a_time_limit_is_inconclusive(executor):
 
 
 def test_a_time_limit_holds_among_skipped_cases():
-    family = F.bags(12, 12, up_to_relabelling=True)
+    family = F.lower_probabilities(7, 1, up_to_relabelling=True)
     assert ec.search(family, lambda _: True, time_limit=0.01).status == "inconclusive"
 
 

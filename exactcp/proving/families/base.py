@@ -58,6 +58,14 @@ class Family:
     def __iter__(self) -> Iterator[Any]:
         return (case for _, case in self.between(0, self.span) if case is not Gap.SKIPPED)
 
+    def __len__(self) -> int:
+        if self.size is None:
+            raise TypeError(f"this family knows only that it has {self.extent}; count with sum(1 for _ in family)")
+        return self.size
+
+    def __bool__(self) -> bool:
+        return self.size != 0
+
     def __repr__(self) -> str:
         return f"<Family of {self.description}: {self.extent}>"
 

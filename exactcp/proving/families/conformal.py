@@ -34,8 +34,9 @@ def bags(labels: Sizes, n: Sizes, *, up_to_relabelling: bool = False) -> Family:
     sizes, totals = read_sizes(labels, "labels", 1, _BAG_LABELS, BEYOND), read_sizes(n, "n", 0, 10**9, BEYOND)
     blocks = []
     for size, total in pairs(sizes, totals):
-        bound, build = comb(total + size - 1, total), partial(_counts, total, up_to_relabelling)
-        blocks.append(Words.of([total + 1] * (size - 1), words.rising, build, bound, exact=not up_to_relabelling))
+        rule = partial(words.rising_parts, total, size) if up_to_relabelling else partial(words.parts, total)
+        bound, build = comb(total + size - 1, total), partial(_counts, total)
+        blocks.append(Words.of([total + 1] * (size - 1), rule, build, bound, exact=not up_to_relabelling))
     return chained(blocks, f"bags with {show_labels(sizes)} and n = {show_sizes(totals)}", up_to_relabelling)
 
 
@@ -127,9 +128,8 @@ class _Counts(dict[int, int]):
         return _Counts, (dict(self),)
 
 
-def _counts(total: int, reduced: bool, cuts: Word) -> _Counts | Gap:
-    counts = words.shares(cuts, total)
-    return Gap.SKIPPED if reduced and list(counts) != sorted(counts) else _Counts(enumerate(counts))
+def _counts(total: int, word: Word) -> _Counts:
+    return _Counts(enumerate(words.with_the_rest(word, total)))
 
 
 def _predictor(size: int, bag_sizes: Word, reduced: bool, word: Word) -> ConformalPredictor | Gap:
@@ -161,8 +161,8 @@ def _mixed_bags(size: int, bag_sizes: Word) -> list[Word]:
     return [
         bag
         for total in bag_sizes
-        for _, cuts in words.words([total + 1] * (size - 1), words.rising)
-        if total not in (bag := words.shares(cuts, total))
+        for _, word in words.words([total + 1] * (size - 1), partial(words.parts, total))
+        if total not in (bag := words.with_the_rest(word, total))
     ]
 
 

@@ -26,7 +26,12 @@ def monotone_tables(labels: int, denominator: int) -> int:
     (166, 129)
     """
     longest = min(denominator, (1 << labels) - 1)
-    return sum(comb(denominator - 1, links) * sum(_strict_chains(labels, links)) for links in range(longest))
+    return sum(comb(denominator - 1, links) * _chain_count(labels, links) for links in range(longest))
+
+
+@cache
+def _chain_count(labels: int, links: int) -> int:
+    return int(_strict_chains(labels, links).sum())
 
 
 @cache

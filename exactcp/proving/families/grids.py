@@ -98,10 +98,10 @@ def belief_functions(labels: Sizes, denominator: Sizes, *, up_to_relabelling: bo
     """
 
     def block(size: int, grid: int) -> Family:
-        cuts = (1 << size) - 2
-        bound = _in_lowest_terms(lambda steps: comb(steps + cuts, cuts), grid)
+        events = (1 << size) - 2
+        bound = _in_lowest_terms(lambda steps: comb(steps + events, events), grid)
         build = partial(_belief_function, size, grid, up_to_relabelling)
-        return Words.of([grid + 1] * cuts, words.rising, build, bound, exact=not up_to_relabelling)
+        return Words.of([grid + 1] * events, partial(words.parts, grid), build, bound, exact=not up_to_relabelling)
 
     most = _PERMUTED_LABELS if up_to_relabelling else _TABLE_LABELS
     return _on_grids("belief functions", labels, most, denominator, block, up_to_relabelling)
@@ -171,8 +171,8 @@ def _lower_probability(size: int, grid: int, reduced: bool, word: Word) -> Lower
     return LowerProbability.unchecked(numbered(size), np.array(table, np.int64), grid)
 
 
-def _belief_function(size: int, grid: int, reduced: bool, cuts: Word) -> LowerProbability | Gap:
-    masses = (0, *words.shares(cuts, grid))
+def _belief_function(size: int, grid: int, reduced: bool, word: Word) -> LowerProbability | Gap:
+    masses = (0, *words.with_the_rest(word, grid))
     if gcd(*masses) > 1 or (reduced and not _comes_first(masses, size)):
         return Gap.SKIPPED
     return LowerProbability.unchecked(numbered(size), subsets.zeta(np.array(masses, np.int64)), grid)

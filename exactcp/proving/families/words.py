@@ -7,7 +7,6 @@ still be completed. So the enumeration meets no dead end, and it can start anywh
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 from math import prod
 from typing import Any, TypeAlias
 
@@ -75,9 +74,9 @@ def words(radices: Sequence[int], rule: Rule, start: int = 0) -> Iterator[tuple[
         least = word.pop() + 1
 
 
-def shares(cuts: Word, total: int) -> Word:
-    """The lengths of the pieces into which rising cuts divide a total."""
-    return tuple([after - before for before, after in pairwise((0, *cuts, total))])
+def with_the_rest(word: Word, total: int) -> Word:
+    """A word of `parts`, with its last part."""
+    return *word, total - sum(word)
 
 
 def free(prefix: list[int], digit: int) -> int:
@@ -88,6 +87,17 @@ def free(prefix: list[int], digit: int) -> int:
 def rising(prefix: list[int], digit: int) -> int:
     """Words whose digits never fall."""
     return max(digit, prefix[-1]) if prefix else digit
+
+
+def parts(total: int, prefix: list[int], digit: int) -> int:
+    """All but the last of some parts of a total."""
+    return digit if not digit or sum(prefix) + digit <= total else total + 1
+
+
+def rising_parts(total: int, count: int, prefix: list[int], digit: int) -> int:
+    """All but the last of `count` parts of a total, none smaller than the one before."""
+    digit = rising(prefix, digit)
+    return digit if sum(prefix) + digit * (count - len(prefix)) <= total else total + 1
 
 
 def covering(needed: range, length: int, prefix: list[int], digit: int) -> int:

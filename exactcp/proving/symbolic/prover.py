@@ -18,7 +18,7 @@ from exactcp.proving.symbolic.unknowns import Unknown
 
 DEFAULT_SECONDS = 60.0
 _SMALL_DENOMINATORS = (1, 2, 3, 4, 5, 6, 8, 10, 12)
-_ROUNDING_EFFORT = 500_000  # in z3's own units, which unlike seconds give the same answer on every machine
+_ROUNDING_EFFORT = 2_000_000  # in z3's own units, which unlike seconds give the same answer on every machine
 
 
 def prove(
