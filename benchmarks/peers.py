@@ -112,7 +112,7 @@ def ppl_minima(problem: Problem, objectives: Iterable[list[int]]) -> list[Fracti
 def lrs_minima(problem: Problem, objectives: Iterable[list[int]]) -> list[Fraction]:
     outputs = (_lrs(problem, f"minimize 0 {' '.join(map(str, objective))}\nlponly\n") for objective in objectives)
     lines = ([line for line in output if line.startswith("*Obj=")][-1] for output in outputs)
-    return [Fraction(line.removeprefix("*Obj=")) / problem.total for line in lines]
+    return [Fraction(line.removeprefix("*Obj=").split()[0]) / problem.total for line in lines]
 
 
 Peer = tuple[Callable[[Problem], Any], Callable[[Any], Any]]
@@ -136,7 +136,10 @@ VERTICES: dict[str, Peer] = {
 }
 MINIMA = {"cddlib": cdd_minima, "PPL": ppl_minima, "lrs": lrs_minima}
 VOLUME: dict[str, Peer] = {
-    "Normaliz": (lambda problem: _normaliz_graded(problem).Volume(), lambda found: Fraction(*found)),
+    "Normaliz": (
+        lambda problem: PyNormaliz.NmzResult(_normaliz_graded(problem).cone, "Volume"),
+        lambda found: Fraction(*found),
+    ),
 }
 FACETS: dict[str, Peer] = {
     "cddlib": (

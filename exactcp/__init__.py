@@ -1,23 +1,17 @@
-"""Exact verification in conformal prediction and imprecise probability."""
+"""Exact verification in conformal prediction and imprecise probability. docs/api.md lists the names."""
 
 from importlib import import_module
+from typing import Any
 
-from exactcp.capacities.additivity import check_precise
-from exactcp.capacities.capacity import LowerProbability, UpperProbability, plausibility
-from exactcp.capacities.contour import Contour
-from exactcp.capacities.maxitivity import check_consonant, check_maxitive
-from exactcp.capacities.monotonicity import check_alternating, check_monotone, monotonicity_order
-from exactcp.conformal import *  # noqa: F403
-from exactcp.core.certificate import Certificate
-from exactcp.core.errors import *  # noqa: F403
-from exactcp.core.progress import reporting_progress
-from exactcp.core.verdict import Verdict
-from exactcp.credal import *  # noqa: F403
-from exactcp.files import *  # noqa: F403
-from exactcp.proving import *  # noqa: F403
+from exactcp.capacities import *
+from exactcp.conformal import *
+from exactcp.core import *
+from exactcp.credal import *
+from exactcp.files import *
+from exactcp.proving import *
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> Any:
     # These two load matplotlib and Hypothesis, so they wait until they are used.
     if name in ("plot", "strategies"):
         return import_module(f"{__name__}.{name}")

@@ -101,14 +101,19 @@ def test_rounding_flips_the_answer():
 
 
 @pytest.mark.parametrize(
-    "case",
-    ["a abc 1/10 13/20", "b abc 1/5 3/4", "c abc 3/20 7/10", "a ab 2/17 13/17", "b ab 4/17 15/17", "a ac 1/8 13/16", "c ac 3/16 7/8", "b bc 2/9 5/6", "c bc 1/6 7/9"],
+    ("given", "answers"),
+    [
+        ("abc", ["1/10 13/20", "1/5 3/4", "3/20 7/10"]),
+        ("ab", ["2/17 13/17", "4/17 15/17"]),
+        ("ac", ["1/8 13/16", "3/16 7/8"]),
+        ("bc", ["2/9 5/6", "1/6 7/9"]),
+    ],
 )
-def test_the_generalised_bayes_rule(case):
+def test_the_generalised_bayes_rule(given, answers):
     """improb, improb/lowprev/lowpoly.py."""
-    label, given, ends = case.split(maxsplit=2)
     credal = ec.credal_set(ec.Assessment("abc", [ec.Bound(*pair) for pair in by_event("a=1/10 b=1/5 c=3/20").items()]))
-    assert (credal.lower({label}, given=set(given)), credal.upper({label}, given=set(given))) == numbers(ends)
+    for label, ends in zip(given, answers, strict=True):
+        assert (credal.lower({label}, given=set(given)), credal.upper({label}, given=set(given))) == numbers(ends)
 
 
 def test_transforms_of_a_mass_function():
