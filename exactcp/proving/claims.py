@@ -68,7 +68,7 @@ def not_checkable(name: str, statement: str, *, reason: str, source: str = "") -
 
 
 def load_claims(*paths: str | PathLike[str]) -> list[Claim]:
-    """Run Python files, or each `*.py` under a folder whose name has no leading `_`, and collect their claims.
+    """Run Python files and collect their claims. A folder stands for its own `*.py` files, apart from `_*.py`.
 
     A file's folder joins `sys.path`, so that it can import its neighbours. A path with no claim is refused.
     """
@@ -76,9 +76,8 @@ def load_claims(*paths: str | PathLike[str]) -> list[Claim]:
     for path in map(Path, paths):
         if not path.exists():
             raise FileError(f"there is no file or folder {show(str(path))}")
-        files = sorted(path.rglob("[!_]*.py")) if path.is_dir() else [path]
-        visible = [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
-        if not (found := [each for file in visible for each in _load(file)]):
+        files = sorted(path.glob("[!_.]*.py")) if path.is_dir() else [path]
+        if not (found := [each for file in files for each in _load(file)]):
             raise FileError(f"{show(str(path))} holds no claims; decorate a function with @ec.claim(statement)")
         claims += found
     return claims
@@ -123,6 +122,8 @@ def _joined(outcomes: Iterable[Outcome]) -> Outcome:
     """The conjunction. A refutation decides it; short of one, so does anything that was not settled."""
     parts: list[Outcome] = []
     for outcome in outcomes:
+        if outcome.interrupted and outcome.status == "holds":  # the parts after this one were never tried
+            raise KeyboardInterrupt
         if outcome.status == "refuted" or outcome.interrupted:
             return outcome
         parts.append(outcome)
@@ -130,7 +131,8 @@ def _joined(outcomes: Iterable[Outcome]) -> Outcome:
         raise ScoreError("a claim's function gave no answer; return or yield at least one")
     if unsettled := [part for part in parts if not part]:
         return unsettled[0]
+    if len(parts) == 1:
+        return parts[0]
     counts = [part.cases for part in parts if part.cases is not None]
     scope = "; ".join(dict.fromkeys(part.scope for part in parts))
-    joined = Outcome("holds", scope, f"Holds for {scope}.", sum(counts) if len(counts) == len(parts) else None)
-    return parts[0] if len(parts) == 1 else joined
+    return Outcome("holds", scope, f"Holds for {scope}.", sum(counts) if len(counts) == len(parts) else None)

@@ -48,10 +48,11 @@ class Conjecture:
                 return Finding("error", case, error=raised(f"the {role}", error, f" on the case {one_line(case)}"))
             if answer is True:
                 continue
-            if isinstance(answer, Outcome) and answer.status not in ("holds", "refuted"):
+            if isinstance(answer, Outcome):
                 if answer.interrupted:
                     raise KeyboardInterrupt
-                return Finding("inconclusive", case, answer)
+                if answer.status not in ("holds", "refuted"):
+                    return Finding("inconclusive", case, answer)
             if not is_truth_value(answer):
                 problem = f"the {role} returned {quoted(answer)} on the case {one_line(case)}"
                 return Finding("error", case, error=ScoreError(f"{problem}; return True, False or a Verdict"))

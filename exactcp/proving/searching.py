@@ -75,7 +75,7 @@ def _confirmed(sweep: Sweep, report: Report) -> Finding:
     """The finding of a report. That of a worker is made again here, with its evidence or its traceback."""
     if report.finding is not None:
         return report.finding
-    _, case = next(sweep.family.between(sweep.limit, sweep.limit + 1))
+    _, case = next(sweep.family.between(sweep.limit, sweep.family.span))
     finding = sweep.conjecture.judge(case)
     if not isinstance(finding, Finding):
         raise ScoreError(

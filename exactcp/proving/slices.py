@@ -7,7 +7,7 @@ from functools import lru_cache
 from time import monotonic
 from typing import NamedTuple
 
-from exactcp.core.errors import InputError
+from exactcp.core.errors import InputError, ScoreError
 from exactcp.core.progress import reporting_progress
 from exactcp.core.text import quoted
 from exactcp.proving.conjecture import Conjecture, Finding, raised
@@ -24,9 +24,9 @@ class Report(NamedTuple):
 
     finished: Stretch
     seconds: float
-    stopped: str | None = None
-    finding: Finding | None = None
-    interrupted: bool = False
+    stopped: str | None
+    finding: Finding | None
+    interrupted: bool
 
 
 def scan(family: Family, conjecture: Conjecture, start: int, stop: int, seconds: float) -> Report:
@@ -34,23 +34,27 @@ def scan(family: Family, conjecture: Conjecture, start: int, stop: int, seconds:
     began = monotonic()
     deadline, judge, skipped = began + seconds, conjecture.judge, Gap.SKIPPED
     reached, tried, met = start, 0, 0
+    finding, interrupted = None, False
     try:
         with reporting_progress(None):  # the search has its own line, which a job inside the claim would wipe
             for position, case in family.between(start, stop):
                 if case is skipped:
                     reached = position + 1
                 elif isinstance(result := judge(case), Finding):
-                    stopped = str(result.error or result.kind)
-                    return Report(Stretch(start, position, tried, met), monotonic() - began, stopped, result)
+                    reached, finding = position, result
+                    break
                 else:
                     reached, tried, met = position + 1, tried + 1, met + result
                 if monotonic() >= deadline:
                     break
             else:
                 reached = stop
+    except ScoreError as error:  # from a user's family; an earlier counterexample must still come first
+        finding = Finding("error", None, error=error)
     except KeyboardInterrupt:
-        return Report(Stretch(start, reached, tried, met), monotonic() - began, interrupted=True)
-    return Report(Stretch(start, reached, tried, met), monotonic() - began)
+        interrupted = True
+    stopped = None if finding is None else str(finding.error or finding.kind)
+    return Report(Stretch(start, reached, tried, met), monotonic() - began, stopped, finding, interrupted)
 
 
 def pack(value: object) -> bytes:

@@ -82,7 +82,8 @@ class Sweep:
                 # Slices lengthen as the search ages: a short search stays balanced and a long one has little overhead.
                 seconds = min(max((monotonic() - self._began) / 16, _SHORTEST_SLICE), _LONGEST_SLICE)
                 while len(running) < 2 * workers and (gap := self._next_gap(running.values())):
-                    start, stop = gap[0], min(gap[1], gap[0] + width)
+                    share = max((self.limit - gap[0]) // (2 * workers), width // 8, 1)  # so that all end together
+                    start, stop = gap[0], min(gap[1], gap[0] + min(width, share))
                     if threads:
                         task = partial(scan, self.family, self.conjecture)
                     else:

@@ -89,6 +89,12 @@ def test_an_interrupt_prints_what_is_known(check):
     assert (code, [row["status"] for row in rows]) == (130, ["holds", "inconclusive", "not run"])
 
 
+def test_an_interrupt_just_after_a_part_holds_does_not_settle_the_claim(check):
+    body = "    yield ec.Outcome('holds', 'one part', '', interrupted=True)\n    yield ec.search([0], bool)\n"
+    code, [row], _ = check(f"@ec.claim('Two parts.')\ndef mine():\n{body}", "--json")
+    assert (code, row["status"]) == (130, "not run")
+
+
 def test_text_stays_text(check):
     text = "ec.not_checkable('a|b', '<b>*x*</b> \\x1b[2J', reason='[red]two\\nlines')"
     _, out, _ = check(text, "--markdown")

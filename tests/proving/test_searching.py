@@ -74,6 +74,18 @@ def test_a_slow_early_counterexample_beats_quick_later_findings(executor):
     assert ec.search(range(1000), holds, executor=executor).counterexample == 7
 
 
+def test_an_early_counterexample_beats_a_later_fault_in_the_family(executor):
+    family = F.indexed(1000, lambda index: index if index < 20 else 1 / 0, "numbers")
+    assert ec.search(family, lambda number: time.sleep(0.1 * (number == 7)) or number != 7, None, executor).cases == 8
+
+
+def test_a_counterexample_found_ahead_of_unfinished_work_is_not_called_the_first():
+    with ThreadPoolExecutor(2) as threads:
+        outcome = ec.search(range(1000), lambda n: n < 16 and time.sleep(0.1) is None, None, threads, time_limit=0.15)
+    assert (outcome.status, outcome.counterexample) == ("refuted", 16)
+    assert "There may be an earlier counterexample" in outcome.message
+
+
 def test_every_case_is_tried_once():
     seen, family = [], F.product(F.belief_functions(4, 2), F.levels(6))
     with ThreadPoolExecutor(4) as threads:
@@ -108,7 +120,8 @@ def test_an_interrupt_is_inconclusive_even_from_an_inner_search(executor):
 
     for claim in (holds, lambda number: ec.search([number], holds)):
         outcome = ec.search(range(9), claim, executor=executor)
-        assert (outcome.status, outcome.interrupted, outcome.cases) == ("inconclusive", True, 5)
+        assert (outcome.status, outcome.interrupted) == ("inconclusive", True)
+        assert 5 <= outcome.cases <= (8 if executor else 5)
 
 
 def test_an_exception_is_shown_with_its_case(executor):

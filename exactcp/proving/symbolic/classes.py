@@ -86,9 +86,7 @@ def _membership(model: Any, name: str, guessing: bool = True) -> Truth:
     if isinstance(model, SymbolicCapacity):
         return condition(model.as_lower().table)
     if isinstance(model, SymbolicContour):
-        require_within(
-            len(model), TABLE_LABELS, "labels in a table of unknowns", "state the claim with an unknown event"
-        )
+        require_within(len(model), TABLE_LABELS, "labels in a table of unknowns", "use an unknown event")
         upper = [model.upper(model.space.event(mask)) for mask in range(1 << len(model))]
         return all_of([model.is_consonant, condition([1 - value for value in reversed(upper)])])
     if isinstance(model, Contour) and not model.is_consonant:
