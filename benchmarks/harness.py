@@ -11,7 +11,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-_REPEAT_FOR_SECONDS = 0.5
+_REPEAT_FOR_SECONDS = 0.25
 
 
 @dataclass(frozen=True)

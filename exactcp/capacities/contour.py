@@ -11,7 +11,7 @@ from exactcp.core.errors import InputError, ModelError, NotConsonantError, Numbe
 from exactcp.core.labels import Event, Label, LabelSpace, Point, require_mapping
 from exactcp.core.limits import CONTOUR_LABELS, COORDINATES, require_within
 from exactcp.core.model import Model
-from exactcp.core.numbers import Number, ascending, probability
+from exactcp.core.numbers import Number, probability, sort_keys
 from exactcp.core.summary import Summary
 from exactcp.core.text import literal, quoted, show, source
 
@@ -69,8 +69,9 @@ class Contour(Model, Mapping[Label, Fraction]):
     @cached_property
     def levels(self) -> tuple[tuple[Fraction, tuple[int, ...]], ...]:
         """Each value that the contour takes, from the lowest up, with the positions of its labels."""
-        groups = groupby(ascending(self.ordered_values), self.ordered_values.__getitem__)
-        return tuple((value, tuple(positions)) for value, positions in groups)
+        key = sort_keys(self.ordered_values).__getitem__
+        groups = (tuple(positions) for _, positions in groupby(sorted(range(len(self)), key=key), key))
+        return tuple([(self.ordered_values[positions[0]], positions) for positions in groups])
 
     @cached_property
     def is_consonant(self) -> bool:

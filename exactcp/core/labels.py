@@ -27,7 +27,7 @@ def plain_label(label: Label) -> Label:
     if type(label) in (str, int):
         return label
     if isinstance(label, np.number | np.str_ | np.bool_):
-        label = label.item()
+        label = float(str(label)) if isinstance(label, np.floating) else label.item()  # float32's 0.1 stays 0.1
     try:
         hash(label)
     except TypeError:
@@ -78,6 +78,8 @@ class LabelSpace:
         try:
             return self.index[label]
         except (KeyError, TypeError):
+            if isinstance(label, np.floating):
+                return self.position(plain_label(label))
             known = listing(map(quoted, self.labels), len(self), most=8)
             raise UnknownLabelError(
                 f"{quoted(label)} is not in the label space ({known}); correct it or add it to the labels"

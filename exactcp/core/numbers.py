@@ -80,12 +80,19 @@ def parse(text: str, what: str = "a number", digits: int = TYPED_DIGITS) -> Frac
 
 
 def ascending(values: Sequence[Fraction]) -> list[int]:
-    """The positions that sort `values`, stably.
+    """The positions that sort `values`, stably."""
+    return sorted(range(len(values)), key=sort_keys(values).__getitem__)
 
-    The integer part of value * 2^64 never falls as the value rises, so Fractions are compared only where it ties.
+
+def sort_keys(values: Sequence[Fraction]) -> list[Any]:
+    """Keys that compare as the values do, but several times faster.
+
+    Unequal fractions with denominators below 2^b are more than 4^-b apart, so the integer parts of value * 4^b differ.
     """
-    keys = [((value.numerator << 64) // value.denominator, value) for value in values]
-    return sorted(range(len(keys)), key=keys.__getitem__)
+    bits = max([value.denominator for value in values], default=1).bit_length()
+    shift = 2 * min(bits, 256)
+    keys = [(value.numerator << shift) // value.denominator for value in values]
+    return keys if bits <= 256 else list(zip(keys, values, strict=True))
 
 
 def _integer(digits: str) -> int:

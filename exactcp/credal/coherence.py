@@ -22,6 +22,7 @@ from exactcp.polyhedra.box import Box
 from exactcp.polyhedra.nested import Nested
 from exactcp.polyhedra.reach import tight_vertices
 from exactcp.polyhedra.supermodular import Supermodular
+from exactcp.polyhedra.tiny import Tiny
 
 Bounds: TypeAlias = Contour | Capacity | Assessment | CredalSet
 B = TypeVar("B", bound=Bounds)
@@ -128,7 +129,10 @@ def _check(model: Bounds, kind: str, method: str) -> Verdict:
     def scope() -> str:
         sides = given.sides if isinstance(given, Assessment) else None
         bounds = "all events" if sides is None else counted(len(sides), "inequality", "inequalities")
-        route = "by exact linear programs" if found.chains is not None or not holds else "by the model's structure"
+        if found.chains is not None or not holds:
+            route = "by exact linear programs"
+        else:
+            route = "by its vertices" if isinstance(own.fastest, Tiny) else "by the model's structure"
         return f"{bounds} on {counted(len(own.space), 'label')}, {route}"
 
     def certificate() -> Certificate:
@@ -177,6 +181,8 @@ def _decide(statement: Statement, coherent: bool, literally: bool) -> _Outcome:
 def _passes_by_structure(statement: Statement, coherent: bool) -> bool:
     if isinstance(polytope := statement.fastest, Box) and isinstance(statement, AssessmentStatement):
         return not coherent or all(_reached(polytope, statement, side) for side in statement.assessment.sides)
+    if isinstance(polytope, Tiny):
+        return polytope.is_met(tightly=coherent)
     return isinstance(polytope, Nested | Supermodular)
 
 

@@ -22,6 +22,7 @@ from exactcp.polyhedra.nested import Nested
 from exactcp.polyhedra.polytope import Polytope
 from exactcp.polyhedra.supermodular import Supermodular
 from exactcp.polyhedra.systems import MatrixSystem, SubsetSystem, System, Vector
+from exactcp.polyhedra.tiny import TINY_SIZE, Tiny
 
 
 def statement_of(model: object) -> "Statement":
@@ -111,9 +112,11 @@ class TableStatement(Statement):
 
     @cached_property
     def fastest(self) -> Polytope:
+        table, scale = self.lower.numerators, self.lower.denominator
+        if len(self.space) <= TINY_SIZE:
+            return Tiny(table, scale)
         if (contour := underlying_contour(self.capacity)) is not None:
             return Nested(contour.ordered_values, contour.levels)
-        table, scale = self.lower.numerators, self.lower.denominator
         return self.stated if negative_difference(table, scale, 2, least=False) else Supermodular(table, scale)
 
     def number(self, row: int) -> int:

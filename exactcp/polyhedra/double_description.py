@@ -3,7 +3,8 @@
 A cut makes one new ray on each edge that it crosses, so adjacency has to be decided only inside the new facet.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import gcd
 
 import numpy as np
 
@@ -25,17 +26,25 @@ def enumerate_vertices(system: System) -> IntArray:
     require_within(size * size, COORDINATES, "coordinates", "lower and upper expectations still work")
     # A ray is (weight, *point). The weight is small, which also makes the greatest common divisors quick.
     cone = Cone([[1, *(system.scale * (i == j) for j in range(size))] for i in range(size)])
-    for index in tracked(_deepest_first(system), "Cutting by each constraint", system.count):
+    for index in tracked(_deepest_first(system, cone), "Cutting by each constraint", system.count):
         row, bound = system.row(index)
         cone.cut([-bound, *row])
     return cone.rays()[:, 1:]
 
 
-def _deepest_first(system: System) -> list[int]:
-    """The rows by their distance from the centre of the simplex. Later cuts then shave small corners, or none."""
-    rough = unit_floats(system.homogeneous())  # floats only choose the order
-    order: list[int] = np.argsort(rough.mean(axis=1) / (rough.std(axis=1) + 1e-30), kind="stable").tolist()
-    return order
+def _deepest_first(system: System, cone: "Cone") -> Iterator[int]:
+    """The rows by their distance from the middle of what is left, so that later cuts shave small corners, or none.
+
+    Floats only choose the order.
+    """
+    rows = unit_floats(system.homogeneous())
+    rows /= rows.std(axis=1, keepdims=True) + 1e-30
+    waiting, batch = np.arange(system.count), system.size
+    while len(waiting) and len(sample := cone.rays(about=100)[:, 1:]):
+        points = unit_floats(sample)
+        waiting = waiting[np.argsort(rows[waiting] @ (points / points.sum(axis=1, keepdims=True)).mean(axis=0))]
+        yield from waiting[:batch].tolist()
+        waiting, batch = waiting[batch:], batch * 3 // 2 + 1
 
 
 class Cone:
@@ -53,9 +62,10 @@ class Cone:
         self._edge_count = self._edges.shape[1]
         self._free = np.zeros(0, np.intp)
 
-    def rays(self) -> IntArray:
-        """The extreme rays, a row each."""
-        return np.delete(self._rays[:, : self._used], self._free, axis=1).T
+    def rays(self, about: int | None = None) -> IntArray:
+        """The extreme rays, a row each: all of them, or about so many."""
+        live = np.delete(np.arange(self._used), self._free)
+        return self._rays.T[live[:: len(live) // about + 1] if about else live]
 
     def cut(self, row: Vector) -> None:
         """Keep the part of the cone where row·ray ≥ 0."""
@@ -107,7 +117,7 @@ class Cone:
         above, below = widened(slacks, bound)
         rays = widened(self._rays.take(outer, axis=1), bound) * above
         rays -= widened(self._rays.take(inner, axis=1), bound) * below
-        rays //= np.gcd.reduce(rays, axis=0)
+        rays //= np.array(list(map(gcd, *rays)), object) if rays.dtype == object else np.gcd.reduce(rays, axis=0)
         self._magnitude = max(self._magnitude, magnitude(rays))
         self._rays = widened(self._rays, self._magnitude)
         return widened(rays, self._magnitude)

@@ -11,6 +11,7 @@ from exactcp.core.integers import IntArray, integer_array, normalised, over_comm
 from exactcp.core.labels import Point
 from exactcp.polyhedra.adjacency import adjacent_pairs, packed
 from exactcp.polyhedra.double_description import enumerate_vertices
+from exactcp.polyhedra.faces import bit_sets, facets_among, vanishing
 from exactcp.polyhedra.hull import extreme_rows
 from exactcp.polyhedra.points import as_points, average
 from exactcp.polyhedra.reach import least_subset_sums
@@ -18,6 +19,8 @@ from exactcp.polyhedra.simplex import Infeasible, Solution, minimise
 from exactcp.polyhedra.span import Span
 from exactcp.polyhedra.systems import SubsetSystem, System, Vector
 from exactcp.polyhedra.volume import Triangulation
+
+_LISTED_SIZE = 8
 
 
 @dataclass(frozen=True)
@@ -129,22 +132,28 @@ class Polytope:
 
     @cached_property
     def facets(self) -> Sequence[Vector]:
-        """For each facet, a form that is zero on it and positive inside. No vertex is enumerated.
+        """For each facet, a form that is zero on it and positive inside.
 
-        The slacks of a row at the spanning vertices make a point of a smaller simplex. One row follows from others
-        just when its point is a mixture of theirs, so the facets are the extreme ones.
+        In many dimensions there are too many vertices to consult. Then the slacks of a row at the spanning vertices
+        make a point of a smaller simplex. A row follows from others just when its point is a mixture of theirs, so
+        the facets are the extreme ones.
         """
-        if self.dimension() < 1:
-            return []
         rows = np.vstack([self.system.homogeneous(), np.eye(self.size, dtype=np.int64)])
-        slacks = product(rows, integer_array(self.span.points).T)
-        proper = np.flatnonzero((slacks != 0).any(axis=1))
-        forms: list[Vector] = rows[proper[extreme_rows(slacks[proper])]].tolist()
+        if self.size <= _LISTED_SIZE:
+            faces = bit_sets(self._tight(rows))
+            kept = sorted(map(faces.index, filter(None, facets_among((1 << len(self.vertices)) - 1, faces))))
+        elif self.dimension() > 0:
+            slacks = product(rows, integer_array(self.span.points).T)
+            proper = np.flatnonzero((slacks != 0).any(axis=1))
+            kept = proper[extreme_rows(slacks[proper])].tolist()
+        else:
+            kept = []
+        forms: list[Vector] = rows[kept].tolist()
         return forms
 
-    def _tight(self) -> IntArray:
-        tight: IntArray = product(self.vertices, integer_array(self.facets).reshape(-1, self.size).T) == 0
-        return tight
+    def _tight(self, forms: IntArray | None = None) -> IntArray:
+        """Which forms, by default the facets, are zero at each vertex."""
+        return vanishing(self.vertices, integer_array(self.facets).reshape(-1, self.size) if forms is None else forms)
 
     def edges(self) -> IntArray:
         """Pairs of rows of `vertices`, as a 2-row array."""

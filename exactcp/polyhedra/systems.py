@@ -126,7 +126,7 @@ class SubsetSystem(System):
     def matrix(self) -> IntArray:
         remedy = "lower and upper expectations still work"
         require_within(self.count * self.size, COORDINATES, "entries in the constraint matrix", remedy)
-        return _indicators(self.size) if self.size <= 13 else _indicators.__wrapped__(self.size)
+        return indicators(self.size) if self.size <= 13 else indicators.__wrapped__(self.size)
 
     def _fits(self, weight: int) -> bool:
         return self.scale * weight < INT64_BOUND
@@ -140,18 +140,21 @@ class SubsetSystem(System):
 
     @cached_property
     def _leading(self) -> IntArray:
-        leading: IntArray = ((self.bounds.astype(object) << 60) // self.scale).astype(np.int64)
+        leading: IntArray = (self.bounds >> self._dropped_bits).astype(np.int64)
         return leading
 
+    @property
+    def _dropped_bits(self) -> int:
+        return max(0, self.scale.bit_length() - 62)
+
     def _rough_slacks(self, point: Vector, weight: int) -> tuple[IntArray, int]:
-        total = weight * self.scale
-        return point_sums(
-            np.array([(entry << 60) // total for entry in point], np.int64)
-        ) - self._leading, self.size + 1
+        unit = weight << self._dropped_bits
+        return point_sums(np.array([entry // unit for entry in point], np.int64)) - self._leading, self.size + 1
 
 
 @cache
-def _indicators(size: int) -> IntArray:
+def indicators(size: int) -> IntArray:
+    """A row of zeros and ones for each subset."""
     return np.arange(1 << size, dtype=np.int64)[:, None] >> np.arange(size) & 1
 
 
@@ -160,8 +163,8 @@ def point_sums(point: IntArray, masks: IntArray | None = None) -> IntArray:
     half = len(point) // 2
     sums: IntArray
     if half < 4 and masks is None:
-        sums = _indicators(len(point)) @ point
+        sums = indicators(len(point)) @ point
     else:
-        low, high = _indicators(half) @ point[:half], _indicators(len(point) - half) @ point[half:]
+        low, high = indicators(half) @ point[:half], indicators(len(point) - half) @ point[half:]
         sums = (high[:, None] + low).ravel() if masks is None else high[masks >> half] + low[masks & len(low) - 1]
     return sums

@@ -13,6 +13,7 @@ import numpy as np
 
 from exactcp.core.integers import IntArray, normalised
 from exactcp.core.progress import Progress
+from exactcp.polyhedra.faces import bit_sets, facets_among
 
 
 @dataclass(slots=True, eq=False)
@@ -33,8 +34,7 @@ class Triangulation:
     def __init__(self, vertices: IntArray, tight: IntArray) -> None:
         order = np.argsort(tight.sum(axis=1), kind="stable")  # an apex on many facets leaves few pyramids
         self._vertices: list[list[int]] = vertices[order].tolist()
-        columns = np.packbits(tight[order].T, axis=1, bitorder="little")
-        facets = [int.from_bytes(column.tobytes(), "little") for column in columns]
+        facets = bit_sets(tight[order])
         self._faces = {0: _Face(-1, {}, 1, 0, Fraction(1), [])}
         with Progress("Measuring faces", None) as self._progress:
             self._whole = self._measure((1 << len(order)) - 1, facets)
@@ -63,13 +63,7 @@ class Triangulation:
 
     def _measure(self, members: int, neighbours: list[int]) -> _Face:
         """`members` is a face as a bit set of vertices, and its facets are among its meets with `neighbours`."""
-        facets: list[int] = []
-        for meet in sorted({members & other for other in neighbours} - {members}, key=int.bit_count, reverse=True):
-            for facet in facets:
-                if meet & facet == meet:
-                    break
-            else:
-                facets.append(meet)
+        facets = facets_among(members, neighbours)
         apex = members.bit_length() - 1
         bases = [self._faces.get(base) or self._measure(base, facets) for base in facets or [0] if not base >> apex]
         point = self._vertices[apex]

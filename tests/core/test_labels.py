@@ -10,6 +10,8 @@ SPACE = LabelSpace(["b", "a", (1, 2)])
 
 def test_labels_keep_their_order_and_lose_numpy_types():
     assert [type(label) for label in LabelSpace(np.array([3, 1])).labels] == [int, int]
+    assert LabelSpace(np.float32([0.5, 0.1])).labels == (0.5, 0.1)
+    assert LabelSpace([0.5, 0.1]).position(np.float32(0.1)) == 1
     assert LabelSpace(iter("ba")).labels == ("b", "a")
     assert SPACE.mask({"a", (1, 2)}) == 0b110
     assert SPACE.event(0b101) == {"b", (1, 2)}

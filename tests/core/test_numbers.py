@@ -104,6 +104,11 @@ def test_numbers_print_and_read_back_at_any_length(number):
     assert counted(10**6000, "case").startswith("1,000,")
 
 
-@given(st.lists(st.fractions() | st.integers(-3, 3).map(lambda step: F(1, 3) + F(step, 10**40))))
+@given(
+    st.lists(
+        st.fractions()
+        | st.builds(lambda step, power: F(1, 3) + F(step, 10**power), st.integers(-3, 3), st.sampled_from([40, 200]))
+    )
+)
 def test_ascending_is_a_stable_exact_sort(values):
     assert ascending(values) == sorted(range(len(values)), key=values.__getitem__)

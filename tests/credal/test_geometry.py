@@ -33,6 +33,7 @@ def test_the_posters_credal_set():
     }
 
 
+@pytest.mark.usefixtures("every_route")
 @given(models.bounded_models())
 def test_every_route_finds_the_vertices_of_the_definition(model):
     credal, expected = ec.credal_set(model), oracles.vertices(len(model.labels), models.gains(model))
@@ -43,6 +44,7 @@ def test_every_route_finds_the_vertices_of_the_definition(model):
     assert credal.dimension() == oracles.rank(expected) - 1
 
 
+@pytest.mark.usefixtures("every_route")
 @given(models.bounded_models())
 def test_facets_edges_and_measures(model):
     credal, gains, size = ec.credal_set(model), models.gains(model), len(model.labels)
@@ -95,6 +97,7 @@ def test_membership_and_its_separating_gamble(credal, data):
             assert oracles.dot(gamble, point) < verdict.witness.lower == min(oracles.dot(gamble, p) for p in corners)
 
 
+@pytest.mark.usefixtures("every_route")
 @given(st.data())
 def test_inclusion_equality_and_intersection_in_any_label_order(data):
     labels = data.draw(models.label_lists(3))

@@ -15,6 +15,7 @@ def corners(credal):
     return hull or oracles.vertices(len(credal.labels), models.gains(credal.model))
 
 
+@pytest.mark.usefixtures("every_route")
 @given(models.credal_sets(), st.data())
 def test_expectations_are_the_extremes_over_the_vertices(credal, data):
     points, gamble = corners(credal), data.draw(models.gambles(len(credal.labels)))
@@ -59,6 +60,7 @@ def assert_loses(labels, witness):
     assert max(totals) == -witness.loss < 0
 
 
+@pytest.mark.usefixtures("every_route")
 @given(models.contours() | models.capacities() | models.capacities() | models.assessments())
 def test_coherence_is_that_each_bound_is_reached(model):
     gains = models.gains(model)

@@ -43,6 +43,7 @@ def test_measures_against_the_vertices(credal):
     assert close(ec.hartley(credal), bits((mass, len(event)) for event, mass in masses.items() if event))
 
 
+@pytest.mark.usefixtures("every_route")
 @given(models.contours() | models.tables(models.label_lists(5)))
 def test_the_maximum_entropy_point_is_majorised_by_every_vertex(model):
     assume(isinstance(model, ec.Contour) or ec.check_monotone(model, 2))
