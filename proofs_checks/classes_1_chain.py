@@ -17,7 +17,7 @@ def belief_implies_two_monotone(deep: bool) -> ec.Outcome:
 
 @ec.claim("Every 2-monotone lower probability is coherent.", source=SOURCE)
 def two_monotone_implies_coherent(deep: bool) -> ec.Outcome:
-    return ec.implies("2-monotone", "coherent", labels=range(1, 6 if deep else 5))
+    return ec.implies("2-monotone", "coherent", labels=range(1, 7 if deep else 5))
 
 
 @ec.claim("Every coherent lower probability avoids sure loss.", source=SOURCE)

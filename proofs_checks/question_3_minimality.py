@@ -29,7 +29,7 @@ def without_ties(predictor: Predictor) -> ec.ConformalPredictor:
 def largest_with_that_coverage(deep: bool) -> ec.Outcome:
     def holds(pi: ec.Contour) -> bool:
         # The region stays the same up to the next value of π, while the bound only weakens.
-        bounds = [ec.Bound(pi.region(alpha), lower=1 - alpha) for alpha in {0, *pi.values()}]
+        bounds = [ec.Bound(pi.region(alpha), lower=1 - alpha) for alpha in {Fraction(0), *pi.values()}]
         return same_set(pi, ec.Assessment(pi.labels, bounds))
 
     return ec.search(small_contours(deep), holds)

@@ -49,6 +49,10 @@ def test_the_fewest_labels():
         assert len(ec.implies(f"{k}-monotone", f"{k + 1}-monotone", range(1, 9)).counterexample.labels) == k + 1
 
 
+def test_coherence_is_proved_on_six_labels():
+    assert ec.implies("belief", "coherent", 6)
+
+
 def test_several_premises():
     assert ec.implies(["consonant", "precise"], "belief", 3)
     assert ec.implies(["monotone", "avoids sure loss"], "coherent", 3).status == "refuted"

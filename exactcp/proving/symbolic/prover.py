@@ -57,7 +57,8 @@ def decide(unknowns: list[Unknown], holds: Test, given: Test | None, scope: str,
         claim = problem.stated(holds, "the claim")
         if (example := problem.solve(premise)) is None:
             return Outcome("inconclusive", scope, f"Inconclusive: there are no {scope.removeprefix('all ')}.", 0)
-        if (found := problem.solve(premise, negation(claim))) is None:
+        found = None if problem.instances_suffice(premise, claim) else problem.solve(premise, negation(claim))
+        if found is None:
             _confirm(conjecture, problem.case(example), refutes=False)
             return proved(scope)
         finding = _confirm(conjecture, problem.case(problem.rounded(found, premise, negation(claim))), refutes=True)
@@ -126,18 +127,44 @@ class _Problem:
 
     def solve(self, *conditions: Truth, effort: int = 0) -> list[Any] | None:
         """A value for each variable that meets the conditions, or None if there is none."""
+        solver = self._solver(*conditions)
+        solver.set(rlimit=effort)
+        if not self._satisfiable(solver):
+            return None
+        model = solver.model()
+        values = [model.eval(variable, model_completion=True) for _, variable in self._variables]
+        return [self._z3.is_true(value) if self._z3.is_bool(value) else _fraction(value) for value in values]
+
+    def instances_suffice(self, premise: Truth, claim: Truth) -> bool:
+        """Whether each part of a claim of the form "this instance, or any" is proved by its instance alone.
+
+        That proves the claim, and is far quicker than reasoning about the quantifiers. False says nothing.
+        """
+        z3, formula = self._z3, as_formula(claim, self._context)
+        parts = formula.children() if z3.is_and(formula) else [formula]
+        if not all(z3.is_or(part) and z3.is_quantifier(part.children()[-1]) for part in parts):
+            return False
+        solver = self._solver(premise)
+        for part in parts:
+            for piece in _conjuncts(part.arg(0)):
+                solver.push()
+                solver.add(z3.Not(piece))
+                if self._satisfiable(solver):
+                    return False
+                solver.pop()
+        return True
+
+    def _solver(self, *conditions: Truth) -> Any:
+        solver = self._z3.Solver(ctx=self._context)
+        solver.add([as_formula(condition, self._context) for condition in (*self._domain, *conditions)])
+        return solver
+
+    def _satisfiable(self, solver: Any) -> bool:
         if (left := self._deadline - monotonic()) <= 0:
             raise _Undecided("the time limit was reached")
-        solver = self._z3.Solver(ctx=self._context)
-        solver.set(timeout=min(int(left * 1000) + 1, 2**31 - 1), rlimit=effort)
-        solver.add([as_formula(condition, self._context) for condition in (*self._domain, *conditions)])
-        answer = solver.check()
-        if answer == self._z3.unsat:
-            return None
-        if answer == self._z3.sat:
-            model = solver.model()
-            values = [model.eval(variable, model_completion=True) for _, variable in self._variables]
-            return [self._z3.is_true(value) if self._z3.is_bool(value) else _fraction(value) for value in values]
+        solver.set(timeout=min(int(left * 1000) + 1, 2**31 - 1))
+        if (answer := solver.check()) != self._z3.unknown:
+            return bool(answer == self._z3.sat)
         if "keyboard" in (reason := solver.reason_unknown()):
             raise KeyboardInterrupt
         raise _Undecided("the time limit was reached" if monotonic() >= self._deadline else f"z3 gave up ({reason})")
@@ -172,6 +199,12 @@ class _Problem:
         rest = iter(values)
         case = tuple(unknown.concrete([next(rest) for _ in range(unknown.count)]) for unknown in self._unknowns)
         return case if len(case) > 1 else case[0]
+
+
+def _conjuncts(formula: Any) -> list[Any]:
+    import z3
+
+    return [piece for part in formula.children() for piece in _conjuncts(part)] if z3.is_and(formula) else [formula]
 
 
 def _fraction(value: Any) -> Fraction:
