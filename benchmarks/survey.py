@@ -170,7 +170,8 @@ PLAN = [
         "coherent table",
         table(instances.coherent),
         {
-            14: "repr and pickle, avoids sure loss, coherent, classify, certificate, correction, conditional, IHDR, equal, dimension",
+            14: "repr and pickle, avoids sure loss, coherent, classify, certificate, correction",
+            13: "conditional, IHDR, equal, dimension",
             8: "vertices, edges, lower entropy, centre of mass",
             6: "vertices by LP",
         },

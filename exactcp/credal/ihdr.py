@@ -1,5 +1,6 @@
 """Imprecise highest density regions: the smallest events whose lower probability is at least 1 - alpha."""
 
+from bisect import insort
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -55,7 +56,7 @@ def ihdrs(model: CredalSet, alpha: Number, weights: Gamble = None, method: str =
     table, denominator = polytope.least_sums()
     enough = np.flatnonzero(table >= denominator - level.numerator * denominator // level.denominator)
     size = subset_sums(sizes)[enough]
-    return _events(credal.space, enough[size == size.min()])
+    return list(map(credal.space.event_at, sorted(map(members, enough[size == size.min()].tolist()))))
 
 
 def ihdr_path(model: CredalSet, weights: Gamble = None, method: str = "auto") -> list[Step]:
@@ -87,21 +88,19 @@ def _changes(
     starts = np.searchsorted(size, size)
     record = np.flatnonzero((starts == 0) | (table > np.maximum.accumulate(table)[starts - 1]))
     ranked = sorted(zip(table[record].tolist(), size[record].tolist(), order[record].tolist(), strict=True))
-    changes: dict[int, list[int]] = {}
-    masks: list[int] = []
-    current = None
+    changes: dict[int, list[tuple[list[int], Event]]] = {}
+    found: list[tuple[list[int], Event]] = []
+    current, total = None, 0
     for lower, event_size, mask in reversed(ranked):
         if event_size != current:
-            current, masks = event_size, []
+            current, found = event_size, []
         elif lower not in changes:
-            masks = masks.copy()
-        masks.append(mask)
-        changes[lower] = masks
-    return [(1 - Fraction(lower, denominator), _events(space, np.array(masks))) for lower, masks in changes.items()]
-
-
-def _events(space: LabelSpace, masks: IntArray) -> list[Event]:
-    return list(map(space.event_at, sorted(map(members, masks.tolist()))))
+            found = found.copy()
+            total += len(found)
+            require_within(total, COORDINATES, "events along the path", "ihdrs gives them for one alpha")
+        insort(found, (members(mask), space.event(mask)))
+        changes[lower] = found
+    return [(1 - Fraction(lower, denominator), [event for _, event in found]) for lower, found in changes.items()]
 
 
 def _weights(space: LabelSpace, weights: Gamble) -> list[int]:

@@ -32,7 +32,8 @@ def adjacent_pairs(incidence: IntArray, dimension: int) -> IntArray:
     kept = rank[first] < rank[second]
     doubtful = np.flatnonzero(kept & ~(simple[first] | simple[second]))
     if len(doubtful):
-        kept[_covered(incidence[:, first] & incidence[:, second], first, degree, doubtful)] = False
+        shared = incidence.take(first, axis=1) & incidence.take(second, axis=1)
+        kept[_covered(shared, first, degree, doubtful)] = False
     pairs = np.array([first[kept], second[kept]])
     return pairs if hashed is None else np.concatenate([pairs, hashed], axis=1)
 
@@ -90,7 +91,7 @@ def _simple_pairs(incidence: IntArray, simple: IntArray, dimension: int) -> IntA
     Leaving out one tight row names an edge, so its two ends have equal hashes. Each match is confirmed on the bits.
     """
     words, low_bits = len(incidence), np.uint64(incidence.shape[1].bit_length())
-    octets = np.ascontiguousarray(incidence[:, simple].T).view(np.uint8)
+    octets = np.ascontiguousarray(incidence.take(simple, axis=1).T).view(np.uint8)
     rows = np.flatnonzero(np.unpackbits(octets).view(bool)).reshape(len(simple), dimension)
     hashes = _row_hashes(words).take(rows.T - np.arange(len(simple)) * 64 * words)
     keys = np.sort((hashes.sum(axis=0) - hashes) << low_bits | simple.astype(np.uint64), axis=None)

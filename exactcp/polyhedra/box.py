@@ -1,21 +1,18 @@
 """The part of the simplex where each coordinate lies in an interval."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
-from exactcp.core.integers import IntArray, over_common_denominator, widened
+from exactcp.core.integers import IntArray, dtype_for, over_common_denominator, widened
 from exactcp.core.labels import Point
 from exactcp.core.subsets import subset_sums
-from exactcp.polyhedra.double_description import enumerate_vertices
-from exactcp.polyhedra.polytope import Minimum, Polytope
+from exactcp.polyhedra.points import require_listable
+from exactcp.polyhedra.polytope import Minimum, Polytope, indicator
 from exactcp.polyhedra.span import dot
-from exactcp.polyhedra.supermodular import Supermodular
 from exactcp.polyhedra.systems import System
-
-_TABLE_SIZE = 18
 
 
 class Box(Polytope):
@@ -59,16 +56,41 @@ class Box(Polytope):
         ends = zip(self._lows, self._highs, strict=True)
         return tuple(Fraction(max(low, high - excess), self._scale) for low, high in ends)
 
-    @cached_property
-    def _tabled(self) -> Supermodular | None:
-        return Supermodular(*self.least_sums()) if self.size <= _TABLE_SIZE else None
+    def separator(self, point: Point) -> Point | None:
+        for at, value in enumerate(point):
+            if not self._lows[at] <= (scaled := value * self._scale) <= self._highs[at]:
+                return indicator(
+                    self.size, [at] if scaled < self._lows[at] else [*range(at), *range(at + 1, self.size)]
+                )
+        return None
 
     @cached_property
     def vertices(self) -> IntArray:
-        return self._tabled.vertices if self._tabled else enumerate_vertices(self.system)
+        """All coordinates but at most one are at an end of their interval. Decide them from the widest down.
 
-    def iter_vertices(self) -> Iterator[Point]:
-        return self._tabled.iter_vertices() if self._tabled else super().iter_vertices()
-
-    def vertex_count(self) -> int:
-        return self._tabled.vertex_count() if self._tabled else super().vertex_count()
+        A state has some mass `spare`, and the width of its one inner coordinate, or 0. Each kept state leads to a vertex.
+        """
+        widths = {
+            at: high - low for at, (low, high) in enumerate(zip(self._lows, self._highs, strict=True)) if high > low
+        }
+        later, narrowest = sum(widths.values()), min(widths.values(), default=1)
+        spare = np.array([self._scale - sum(self._lows)], dtype_for(later + self._scale))
+        inner, steps = np.zeros_like(spare), []
+        for at in sorted(widths, key=widths.__getitem__, reverse=True):
+            later -= widths[at]
+            # The three blocks put this coordinate at its low end, at its high end, and between.
+            spares = np.concatenate([spare, spare - widths[at], np.where(inner == 0, spare, -1)])
+            inners = np.concatenate([inner, inner, np.full_like(inner, widths[at])])
+            lands = (spares > 0) & (spares < inners + later) & ((inners != narrowest) | (spares % narrowest != 0))
+            kept = np.flatnonzero(np.where(inners == 0, (spares >= 0) & (spares <= later), lands))
+            require_listable(len(kept), self.size, counted=False)
+            steps.append((at, *np.divmod(kept, len(spare))))
+            spare, inner = spares[kept], inners[kept]
+        vertices = np.tile(np.array(self._lows, spare.dtype), (len(spare), 1))
+        states = np.arange(len(spare))
+        for at, choice, parent in reversed(steps):
+            vertices[choice[states] == 1, at] = self._highs[at]
+            between = choice[states] == 2
+            vertices[between, at] += spare[between]
+            states = parent[states]
+        return vertices

@@ -9,21 +9,22 @@ from math import gcd
 import numpy as np
 
 from exactcp.core.integers import IntArray, integer_array, magnitude, unit_floats, widened
-from exactcp.core.limits import COORDINATES, require_within
 from exactcp.core.progress import tracked
 from exactcp.polyhedra.adjacency import adjacent_pairs, packed
+from exactcp.polyhedra.points import require_listable
 from exactcp.polyhedra.systems import System, Vector
 
 
 def enumerate_vertices(system: System) -> IntArray:
     """The vertices of a system, a row each.
 
-    >>> from exactcp.polyhedra.systems import MatrixSystem
-    >>> sorted(enumerate_vertices(MatrixSystem(2, [[1, 0]], [1], scale=3)).tolist())
-    [[1, 2], [3, 0]]
+        >>> from exactcp.polyhedra.points import require_listable
+    from exactcp.polyhedra.systems import MatrixSystem
+        >>> sorted(enumerate_vertices(MatrixSystem(2, [[1, 0]], [1], scale=3)).tolist())
+        [[1, 2], [3, 0]]
     """
     size = system.size
-    require_within(size * size, COORDINATES, "coordinates", "lower and upper expectations still work")
+    require_listable(size, size, counted=False)
     # A ray is (weight, *point). The weight is small, which also makes the greatest common divisors quick.
     cone = Cone([[1, *(system.scale * (i == j) for j in range(size))] for i in range(size)])
     for index in tracked(_deepest_first(system, cone), "Cutting by each constraint", system.count):
@@ -72,26 +73,26 @@ class Cone:
         slack = self._slacks(row)
         slack[self._free] = 1
         touched = slack <= 0
-        reached = np.flatnonzero(touched)
+        reached = touched.nonzero()[0]
         outside = slack[reached] < 0
         if not outside.any():
             return
         removed, tight = reached[outside], reached[~outside]
 
         # Sort the touched edges: those with one end strictly inside stay, and the others are found again.
-        ends = touched.take(self._edges[:, : self._edge_count])
-        stale = np.flatnonzero(ends[0] & ends[1])
-        leaving = np.flatnonzero(ends[0] ^ ends[1])
-        side = ends[1].take(leaving).astype(np.intp)
-        outer = self._edges[side, leaving]
-        crossing = np.flatnonzero(slack.take(outer) < 0)
-        leaving, side, outer = leaving[crossing], side[crossing], outer[crossing]
-        inner = self._edges[1 - side, leaving]
+        first, second = (touched.take(ends[: self._edge_count]) for ends in self._edges)
+        near = (first | second).nonzero()[0]
+        ends = self._edges.take(near, axis=1)
+        signs = np.sign(slack.take(ends))
+        stale = near[np.maximum(signs[0], signs[1]) <= 0]
+        crossing = (signs[0] * signs[1] < 0).nonzero()[0]
+        leaving, ends = near.take(crossing), ends.take(crossing, axis=1)
+        inner, outer = np.where(signs[0].take(crossing) > 0, ends, ends[::-1])
 
         rays = self._between(inner, outer, slack)
         incidence = self._incidence.take(inner, axis=1) & self._incidence.take(outer, axis=1)
         new = self._store(rays, incidence, removed)
-        self._edges[side, leaving] = new
+        self._edges[0][leaving], self._edges[1][leaving] = inner, new
 
         facet = np.concatenate([tight, new])
         on_facet = np.concatenate([self._incidence.take(tight, axis=1), incidence], axis=1)
@@ -99,7 +100,7 @@ class Cone:
         word, bit = divmod(self._rows, 64)
         if word == len(self._incidence):
             self._incidence = np.vstack([self._incidence, np.zeros_like(self._incidence[:1])])
-        self._incidence[word, facet] |= np.uint64(1 << bit)
+        self._incidence[word][facet] |= np.uint64(1 << bit)
         self._rows += 1
 
     def _slacks(self, row: Vector) -> IntArray:
@@ -126,7 +127,7 @@ class Cone:
         """Put new rays in place of removed ones, and return their numbers."""
         count, free = rays.shape[1], np.concatenate([self._free, removed])
         used = self._used + max(0, count - len(free))
-        require_within(used * len(rays), COORDINATES, "coordinates", "lower and upper expectations still work")
+        require_listable(used, len(rays), counted=False)
         new = np.concatenate([free[:count], np.arange(self._used, used)])
         self._free, self._used = free[count:], used
         self._rays, self._incidence = _with_room(self._rays, used), _with_room(self._incidence, used)
@@ -140,7 +141,8 @@ class Cone:
             moving = np.delete(self._edges[:, after:before], stale[stale >= after] - after, axis=1)
             fresh, stale = np.concatenate([fresh, moving], axis=1), stale[stale < after]
         self._edges = _with_room(self._edges, after)
-        self._edges[:, stale], self._edges[:, before:after] = fresh[:, : len(stale)], fresh[:, len(stale) :]
+        for ends, new in zip(self._edges, fresh, strict=True):
+            ends[stale], ends[before:after] = new[: len(stale)], new[len(stale) :]
 
 
 def _with_room(array: IntArray, columns: int) -> IntArray:

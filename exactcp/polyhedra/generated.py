@@ -55,6 +55,9 @@ class Generated(Polytope):
     def span(self) -> Span:
         return span_of(self.points)
 
+    def equations(self) -> Sequence[Vector]:
+        return self.span.equations
+
     @cached_property
     def facets(self) -> Sequence[Vector]:
         return hull_facets(self.points, self.span)

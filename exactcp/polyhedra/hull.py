@@ -6,12 +6,23 @@ from fractions import Fraction
 
 import numpy as np
 
-from exactcp.core.integers import IntArray, integer_array, magnitude, normalised, primitive, product, widened
+from exactcp.core.integers import (
+    IntArray,
+    integer_array,
+    magnitude,
+    normalised,
+    primitive,
+    product,
+    unit_floats,
+    widened,
+)
 from exactcp.core.progress import tracked
 from exactcp.polyhedra.double_description import Cone
 from exactcp.polyhedra.simplex import Solution, minimise
 from exactcp.polyhedra.span import Span, dot
 from exactcp.polyhedra.systems import MatrixSystem, Vector
+
+_FEW_COORDINATES = 8
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,12 @@ def extreme_rows(points: IntArray) -> list[int]:
     distinct, numbers = integer_array(list(rows)), list(rows.values())
     totals = [sum(point) for point in rows]
     extreme: dict[int, None] = {}
+    rough = unit_floats(distinct)
+    rough /= rough.sum(axis=1, keepdims=True)
+    inward = ((rough.mean(axis=0) - rough) * 2**20).astype(np.int64).tolist()
     for place, point in enumerate(tracked(rows, "Testing each point", len(rows))):
+        if len(point) > _FEW_COORDINATES:  # a point is then often the farthest in its own direction
+            extreme[lowest_row(distinct, totals, inward[place])] = None
         while place not in extreme and (form := locate(distinct[list(extreme)], point).form) is not None:
             extreme[lowest_row(distinct, totals, form)] = None
     return sorted(numbers[place] for place in extreme)

@@ -13,9 +13,9 @@ from exactcp.core.limits import COORDINATES, require_within
 _ROWS_AT_A_TIME = 4096
 
 
-def require_listable(vertices: int, size: int) -> None:
-    """Refuse a list of vertices that would be too large."""
-    remedy = "vertex_count() and iter_vertices() still work, as do lower and upper expectations"
+def require_listable(vertices: int, size: int, counted: bool = True) -> None:
+    """Refuse a list of vertices that would be too large. `counted` says that they can be counted without one."""
+    remedy = "vertex_count(), iter_vertices() and " * counted + "lower and upper expectations still work"
     require_within(vertices * size, COORDINATES, "coordinates in a list of vertices", remedy)
 
 

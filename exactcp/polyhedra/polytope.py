@@ -124,11 +124,18 @@ class Polytope:
 
     def dimension(self) -> int:
         """-1 if the polytope is empty."""
-        return len(self.span.points) - 1
+        return self.size - 1 - len(self.equations())
 
     def equations(self) -> Sequence[Vector]:
         """Independent forms that are zero on the whole polytope."""
-        return self.span.equations
+        return [] if self._has_simple_corner() else self.span.equations
+
+    def _has_simple_corner(self) -> bool:
+        """Whether the first vertex found has just size - 1 tight rows, which leaves it room in every direction."""
+        if not isinstance(best := minimise(self.system, [0] * self.size), Solution):
+            return False
+        prices = self.system.price([entry * self.system.scale for entry in best.point], sum(best.point))
+        return best.point.count(0) + np.count_nonzero(prices == 0) == self.size - 1
 
     @cached_property
     def facets(self) -> Sequence[Vector]:

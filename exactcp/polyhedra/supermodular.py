@@ -8,7 +8,6 @@ from math import factorial
 
 import numpy as np
 
-from exactcp.core import subsets
 from exactcp.core.integers import IntArray, normalised, over_common_denominator
 from exactcp.core.labels import Point
 from exactcp.core.limits import COORDINATES
@@ -17,7 +16,8 @@ from exactcp.polyhedra.polytope import Minimum, Polytope
 from exactcp.polyhedra.span import dot
 from exactcp.polyhedra.systems import SubsetSystem
 
-_STATES_AT_A_TIME = 1 << 15
+_STATES_AT_A_TIME = 1 << 13
+_TABULATED_SIZE = 12
 
 
 class Supermodular(Polytope):
@@ -62,13 +62,14 @@ class Supermodular(Polytope):
         return chain.from_iterable(map(as_points, self._blocks()))
 
     def vertex_count(self) -> int:
-        masks, loose = np.zeros((2, 1), np.int64)
+        masks, loose = np.zeros((2, 1), self._bits.dtype)
         ways = np.ones(1, np.int64 if self.size <= 20 else object)  # 21! overflows
         for _ in range(self.size):
             parts = [self._grow(masks[at], loose[at], at.start) for at in _slices(len(masks))]
             parent, _, _, masks, loose = map(np.concatenate, zip(*parts, strict=True))
-            states, state = np.unique(masks << self.size | loose, return_inverse=True)
-            masks, loose, merged = states >> self.size, states & len(self._table) - 1, np.zeros(len(states), ways.dtype)
+            states, state = np.unique(masks.astype(np.int64) << self.size | loose, return_inverse=True)
+            masks, loose = np.array(np.divmod(states, len(self._table)), self._bits.dtype)
+            merged = np.zeros(len(states), ways.dtype)
             np.add.at(merged, state, ways[parent])
             ways = merged
         return int(ways.sum())
@@ -83,24 +84,41 @@ class Supermodular(Polytope):
                 longer.ravel()[np.arange(len(parent)) * self.size + element] = gain
                 yield from [longer] if depth == self.size else descend(longer, grown, now_loose, depth + 1)
 
-        start = np.zeros(1, np.int64)
+        start = np.zeros(1, self._bits.dtype)
         return descend(np.zeros((1, self.size), self._table.dtype), start, start, 1)
 
     def _grow(self, masks: IntArray, loose: IntArray, first: int) -> tuple[IntArray, ...]:
         """Each allowed step: its state's number, the newcomer, its gain, and the new set and loose elements."""
-        table, bits = self._table, 1 << np.arange(self.size)
-        sets, which = np.unique(masks, return_inverse=True)
-        gains = table.take(sets[:, None] | bits) - table.take(sets)[:, None]
-        # An element stays loose if the newcomer would gain as much without it.
-        ties = np.zeros(gains.shape, np.int64)
-        for bit in subsets.members(int(np.bitwise_or.reduce(loose))):
-            fewer = sets & ~(1 << bit)
-            ties |= (table.take(fewer[:, None] | bits) - table.take(fewer)[:, None] == gains) << bit
-        still = ties.take(which, axis=0) & loose[:, None]
-        allowed = np.flatnonzero((still | masks[:, None] & bits) < bits)
-        parent, element = np.divmod(allowed, self.size)
-        newcomer, gain = bits.take(element), gains.take(which.take(parent) * self.size + element)
+        if self.size <= _TABULATED_SIZE:
+            which, (gains, ties, taken) = masks.astype(np.intp), self._every_step
+        else:
+            sets, which = np.unique(masks, return_inverse=True)
+            gains, ties, taken = self._steps(sets)
+        still = ties.take(which, axis=1) & loose
+        allowed = np.flatnonzero((still | taken.take(which, axis=1)) < self._bits)
+        element = allowed // len(masks)
+        parent = allowed - element * len(masks)
+        newcomer, gain = self._bits.take(element), gains.take(element * gains.shape[1] + which.take(parent))
         return parent + first, element, gain, masks.take(parent) | newcomer, still.take(allowed) | newcomer
+
+    def _steps(self, sets: IntArray) -> tuple[IntArray, IntArray, IntArray]:
+        """By newcomer and set: its gain, the elements without which it gains as much, and its bit if already in."""
+        table, bits = self._table, self._bits
+        gains = table.take(sets | bits) - table.take(sets)
+        ties = np.zeros(gains.shape, bits.dtype)
+        for bit in bits:
+            fewer = sets & ~bit
+            ties |= (table.take(fewer | bits) - table.take(fewer) == gains) * bit
+        return gains, ties, sets & bits
+
+    @cached_property
+    def _every_step(self) -> tuple[IntArray, IntArray, IntArray]:
+        return self._steps(np.arange(len(self._table), dtype=self._bits.dtype))
+
+    @cached_property
+    def _bits(self) -> IntArray:
+        """A column with the bit of each element, in the narrowest type that holds a set."""
+        return (1 << np.arange(self.size)).astype(np.min_scalar_type(len(self._table) - 1))[:, None]
 
 
 def _slices(count: int) -> Iterator[slice]:

@@ -7,4 +7,4 @@ def every_route(request, monkeypatch):
     if request.param == "as if large":
         monkeypatch.setattr("exactcp.credal.statements.TINY_SIZE", 0)
         monkeypatch.setattr("exactcp.polyhedra.polytope._LISTED_SIZE", 0)
-        monkeypatch.setattr("exactcp.polyhedra.box._TABLE_SIZE", 0)
+        monkeypatch.setattr("exactcp.polyhedra.hull._FEW_COORDINATES", 0)

@@ -70,6 +70,7 @@ def test_facets_edges_and_measures(model):
         assert credal.volume() == 0
 
 
+@pytest.mark.usefixtures("every_route")
 @given(models.hulls())
 def test_a_hull_and_its_facets_describe_one_set(hull):
     described = ec.Assessment(hull.labels, hull.facets() + hull.equations())
@@ -120,6 +121,20 @@ def test_inclusion_equality_and_intersection_in_any_label_order(data):
     assert hash(both) == hash(second & first)
     assert (both < first) == (not inside)
     assert pickle.loads(pickle.dumps(first)) == first
+
+
+@given(st.data())
+def test_probability_intervals_have_the_vertices_of_the_general_route(data):
+    size = data.draw(st.integers(1, 6))
+    centre = data.draw(models.points(size))
+    steps = st.lists(st.sampled_from([0, F(1, 12), F(1, 6), F(1, 6), 1]), min_size=size, max_size=size)
+    lows = [max(0, mass - step) for mass, step in zip(centre, data.draw(steps), strict=True)]
+    highs = [min(1, mass + step) for mass, step in zip(centre, data.draw(steps), strict=True)]
+    credal = ec.credal_set(ec.probability_intervals(range(size), lows, highs))
+    assert credal.vertices() == credal.vertices("definition")
+    assert credal.lower_probability() == credal.lower_probability("definition")
+    point = data.draw(models.points(size))
+    assert (point in credal) == bool(ec.check_member(point, credal, "definition"))
 
 
 def test_a_large_contour_is_counted_iterated_and_measured_without_a_list():

@@ -71,6 +71,7 @@ def test_hashing_blocks_and_collisions_do_not_change_the_edges(monkeypatch):
 def test_blocks_do_not_change_marginal_vectors(monkeypatch):
     lower = ec.LowerProbability(range(6), [max(0, mask.bit_count() - 2) ** 2 for mask in range(64)], 16)
     monkeypatch.setattr(supermodular, "_STATES_AT_A_TIME", 7)
+    monkeypatch.setattr(supermodular, "_TABULATED_SIZE", 0)
     credal = ec.credal_set(lower)
     assert credal.vertices() == credal.vertices("definition")
     assert credal.vertex_count() == 360
