@@ -106,7 +106,7 @@ class Model:
             tabled = self.kind not in CONTOURS
             self.values = list(map(number, items(get(record, "values"), 2**self.size if tabled else self.size)))
             need(all(0 <= value <= 1 for value in self.values), "a value is outside [0, 1]", Malformed)
-            need(not tabled or (self.values[0], self.values[-1]) == (0, 1), "the table is not normalised", Malformed)
+            need(not tabled or (self.values[0] == 0 and self.values[-1] == 1), "the table is not normalised", Malformed)
             self.parts = [
                 f"{self.show(self.members(at) if tabled else [at])}: {text(value)}"
                 for at, value in enumerate(self.values)

@@ -68,13 +68,13 @@ class Box(Polytope):
     def vertices(self) -> IntArray:
         """All coordinates but at most one are at an end of their interval. Decide them from the widest down.
 
-        A state has some mass `spare`, and the width of its one inner coordinate, or 0. Each kept state leads to a vertex.
+        A state has some mass `spare`, and the width of its inner coordinate, or 0. Each kept state leads to a vertex.
         """
         widths = {
             at: high - low for at, (low, high) in enumerate(zip(self._lows, self._highs, strict=True)) if high > low
         }
         later, narrowest = sum(widths.values()), min(widths.values(), default=1)
-        spare = np.array([self._scale - sum(self._lows)], dtype_for(later + self._scale))
+        spare: IntArray = np.array([self._scale - sum(self._lows)], dtype_for(later + self._scale))
         inner, steps = np.zeros_like(spare), []
         for at in sorted(widths, key=widths.__getitem__, reverse=True):
             later -= widths[at]

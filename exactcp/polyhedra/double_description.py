@@ -18,10 +18,9 @@ from exactcp.polyhedra.systems import System, Vector
 def enumerate_vertices(system: System) -> IntArray:
     """The vertices of a system, a row each.
 
-        >>> from exactcp.polyhedra.points import require_listable
-    from exactcp.polyhedra.systems import MatrixSystem
-        >>> sorted(enumerate_vertices(MatrixSystem(2, [[1, 0]], [1], scale=3)).tolist())
-        [[1, 2], [3, 0]]
+    >>> from exactcp.polyhedra.systems import MatrixSystem
+    >>> sorted(enumerate_vertices(MatrixSystem(2, [[1, 0]], [1], scale=3)).tolist())
+    [[1, 2], [3, 0]]
     """
     size = system.size
     require_listable(size, size, counted=False)

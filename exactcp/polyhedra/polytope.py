@@ -135,7 +135,7 @@ class Polytope:
         if not isinstance(best := minimise(self.system, [0] * self.size), Solution):
             return False
         prices = self.system.price([entry * self.system.scale for entry in best.point], sum(best.point))
-        return best.point.count(0) + np.count_nonzero(prices == 0) == self.size - 1
+        return best.point.count(0) + int(np.count_nonzero(prices == 0)) == self.size - 1
 
     @cached_property
     def facets(self) -> Sequence[Vector]:
