@@ -1,7 +1,8 @@
 """Whole arrays of measurements as integers over one denominator."""
 
 from fractions import Fraction
-from typing import Any
+from math import gcd
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from exactcp.core.integers import IntArray, integer_array, magnitude, over_common_denominator, widened
 from exactcp.core.numbers import measured
 
-FloatArray = NDArray[np.float64]
+FloatArray: TypeAlias = NDArray[np.float64]
 
 _POWERS = np.array([float(10**places) for places in range(23)])  # the powers of ten that a float holds exactly
 _FEW = 32  # below this many values, reading each is quicker than setting up the array route
@@ -56,12 +57,11 @@ def rescaled(numerators: IntArray, factor: int) -> IntArray:
 
 def _scaled_floats(values: FloatArray) -> tuple[IntArray, int]:
     # No two decimals of up to 15 digits round to the same float, so one that rounds to it is the one that prints.
-    largest = float(np.abs(values).max())
-    for places, power in enumerate(_POWERS):
-        if largest * float(power) >= 1e15:
-            break
-        if all((np.rint(part * power) / power == part).all() for part in (values[:4], values)):
-            return np.rint(values * power).astype(np.int64), 10**places
+    places = int(np.searchsorted(_POWERS, 1e15 / max(float(np.abs(values).max()), 1e-9))) - 1
+    if places >= 0 and ((short := np.rint(values * _POWERS[places])) / _POWERS[places] == values).all():
+        digits = short.astype(np.int64)
+        divisor = gcd(int(np.gcd.reduce(digits)), 10**places)
+        return digits // divisor if digits.any() else digits, 10**places // divisor
     digits, exponents, settled = _shortest_decimals(values)
     rest = [measured(value) for value in values[~settled]]
     most = max([int(exponents.max()), *map(_places, rest)])
@@ -79,29 +79,26 @@ def _places(decimal: Fraction) -> int:
 def _shortest_decimals(values: FloatArray) -> tuple[IntArray, IntArray, NDArray[np.bool_]]:
     """Each float as digits / 10^places, where that is certain. It spares a `repr` for each.
 
-    Starting at 15 digits or fewer, it adds a place until the nearest decimal is within half a unit in the last place
-    of the float. Every product is formed without error. Close calls, powers of two (whose rounding interval is
-    lopsided) and extreme sizes are left unsettled.
+    Each float is scaled to 17 digits without error. It prints as the first of its roundings to 15, 16 and 17 digits
+    that is within half a unit in its last place. Close calls, powers of two (whose rounding interval is lopsided) and
+    extreme sizes are left unsettled.
     """
-    digits, exponents = np.zeros(len(values), np.int64), np.zeros(len(values), np.int64)
-    sizes, settled = np.abs(values), values == 0
-    rows = np.flatnonzero((sizes > 1e-5) & (sizes < 1e14) & (np.frexp(sizes)[0] != 0.5))
-    before_point = np.searchsorted(_POWERS, sizes[rows] * 1.000001e5, "right") - 5  # digits; never too few
-    places = 15 - before_point
-    while len(rows):
-        high, low = _exact_product(values[rows], _POWERS[places])
-        whole = np.rint(high)
-        fraction = (high - whole) + low
-        carry = np.rint(fraction)
-        miss, reach = np.abs(fraction - carry), np.spacing(sizes[rows]) * _POWERS[places] / 2
-        close = (np.abs(miss - reach) < 1e-9) | ((miss > 0.5 - 1e-9) & (reach > 0.5 - 1e-9))
-        hit = (miss < reach) & ~close
-        done = rows[hit]
-        digits[done] = whole[hit].astype(np.int64) + carry[hit].astype(np.int64)
-        exponents[done], settled[done] = places[hit], True
-        again = ~hit & ~close & (places + 1 < len(_POWERS))
-        rows, places = rows[again], places[again] + 1
-    return digits, exponents, settled
+    sizes = np.abs(values)
+    pending = (sizes > 1e-5) & (sizes < 1e14) & (np.frexp(sizes)[0] != 0.5)
+    sizes[~pending] = 1
+    places = 22 - np.searchsorted(_POWERS, sizes * 1.000001e5, "right")  # never too many
+    high, low = _exact_product(sizes, _POWERS[places])
+    whole, reach = high.astype(np.int64), np.spacing(sizes) * _POWERS[places] / 2  # a float past 2^53 is whole
+    hundreds = whole // 100 * 100
+    rest, change, settled = (whole - hundreds) + low, np.zeros(len(values)), np.zeros(len(values), bool)
+    for unit in (100, 10, 1):
+        nearest = np.rint(rest / unit) * unit
+        miss = np.abs(rest - nearest)
+        pending &= (np.abs(miss - reach) > 1e-9) & (np.minimum(miss, reach) < unit / 2 - 1e-9)
+        hit = pending & (miss < reach)
+        change, settled, pending = change + nearest * hit, settled | hit, pending & ~hit
+    digits = (hundreds + change.astype(np.int64)) * np.sign(values).astype(np.int64)
+    return digits, places * settled, settled | (values == 0)
 
 
 def _exact_product(left: FloatArray, right: FloatArray) -> tuple[FloatArray, FloatArray]:

@@ -11,7 +11,8 @@ import numpy as np
 from exactcp.conformal.bags import Bag
 from exactcp.conformal.calls import Extended
 from exactcp.conformal.distances import Distances, roots, smallest
-from exactcp.conformal.measure import BagScore, Comparer, bag_objects, squared_distances
+from exactcp.conformal.examples import bag_objects, squared_distances
+from exactcp.conformal.measure import BagScore, Comparer
 from exactcp.conformal.samples import Sample
 from exactcp.core.integers import INT64_BOUND, IntArray, widened
 from exactcp.core.labels import Label

@@ -10,8 +10,8 @@ import numpy as np
 
 from exactcp.conformal.bags import Bag
 from exactcp.conformal.distances import Distances, roots, smallest
+from exactcp.conformal.examples import bag_objects, response, squared_distances
 from exactcp.conformal.linear import LinearScore
-from exactcp.conformal.measure import bag_objects, response, squared_distances
 from exactcp.core.integers import IntArray
 from exactcp.core.progress import tracked
 
@@ -32,7 +32,7 @@ class NeighbourResidual(LinearScore):
             scores.append(abs(responses[own] - Fraction(fitted, total)))
         return scores
 
-    def residuals(self, points: IntArray, scale: int, targets: IntArray) -> IntArray:
+    def residuals(self, points: IntArray, scale: int, targets: IntArray) -> tuple[IntArray, IntArray]:
         size, k = len(points), min(self.k, len(points))
         exact = Distances(points, 1)
         coarse, error = exact.coarse()
@@ -45,7 +45,8 @@ class NeighbourResidual(LinearScore):
             totals.append(sum(weights) or 1)
             residuals.append(targets[row] * totals[-1] - np.array(weights, object) @ targets[near])
         common = lcm(*totals)
-        return np.array([residual * (common // total) for residual, total in zip(residuals, totals, strict=True)])
+        table = np.array([residual * (common // total) for residual, total in zip(residuals, totals, strict=True)])
+        return table, np.eye(targets.shape[1], dtype=object)
 
     def _weights(self, distances: list[int], counts: list[int]) -> list[int]:
         """Whole weights for the k nearest. Those tied for the last places share them, whatever their order."""

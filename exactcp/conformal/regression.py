@@ -41,4 +41,4 @@ def regression_transducer(
             f"{measure!r} has no exact step function; use ridge, nearest_neighbour_regression or distance_to_mean of "
             "ec.scores, or give ec.transducer a grid of labels"
         )
-    return RegressionContour(*measure.lines(points, scale, responses, unit), draw)
+    return RegressionContour(measure.lines(points, scale, responses, unit), draw)

@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 
 from exactcp.conformal.bags import Bag, Example
 from exactcp.conformal.calls import ask, is_float, score_value
-from exactcp.conformal.measure import Score, name_of, object_and_response
+from exactcp.conformal.examples import object_and_response
+from exactcp.conformal.measure import Score, name_of
 from exactcp.conformal.ranks import Tally
 from exactcp.core.integers import over_common_denominator
 from exactcp.core.labels import Label

@@ -1,7 +1,6 @@
 """The p-value of a real label, as an exact step function."""
 
 from bisect import bisect_left
-from collections import Counter
 from fractions import Fraction
 from functools import cached_property
 from math import floor, inf
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exactcp.conformal.calls import Extended
+from exactcp.conformal.lines import Lines
 from exactcp.conformal.ranks import Rank, p_values
 from exactcp.core.integers import IntArray, widened
 from exactcp.core.numbers import Number, measured, probability
@@ -40,15 +40,13 @@ class RegressionContour(Summarised):
     `gap_values[i]` is its value on the open interval that ends there; the last gap runs on to infinity.
     """
 
-    def __init__(self, offsets: IntArray, slopes: IntArray, tau: Fraction | None = None) -> None:
-        """The scores are |offsets + slopes * y| in long integers, the test example's last."""
-        # A score is above the test example's where the product of their sum and difference is positive.
-        constants = np.concatenate([offsets[:-1] - offsets[-1], offsets[:-1] + offsets[-1]])
-        gradients = np.concatenate([slopes[:-1] - slopes[-1], slopes[:-1] + slopes[-1]])
-        leftmost = -np.sign(gradients).astype(np.int64)
-        flat = leftmost == 0
-        leftmost[flat] = np.sign(constants[flat])
-        self._roots, places = _distinct_roots(constants[~flat].tolist(), gradients[~flat].tolist())
+    def __init__(self, lines: Lines, tau: Fraction | None = None) -> None:
+        constants, gradients = lines.signs(np.eye(2, dtype=object)).T
+        flat = gradients == 0
+        leftmost = np.where(flat, constants, -gradients)  # each factor's sign before its root
+        self._roots, places = lines.distinct_roots(np.flatnonzero(~flat))
+        self._lines = lines
+        self._reduced: dict[int, Fraction] = {}
 
         # Cell 2i is the gap before the i-th root, and cell 2i + 1 is that root. No root counts as one past the end.
         end = 2 * len(self._roots) + 1
@@ -63,7 +61,7 @@ class RegressionContour(Summarised):
         changes = at(high[outside] + 1) - at(low[outside]) + at(low[inside] + 1) - at(high[inside])
         self._greater = np.count_nonzero(outside) + np.cumsum(changes)
         self._tied = 1 + np.count_nonzero(sign == 0) + at(low[sign != 0]) + at(high[(sign != 0) & (low < high)])
-        self._total, self._tau = len(offsets), tau
+        self._total, self._tau = len(lines.table), tau
 
     def __call__(self, y: Number) -> Fraction:
         """The p-value of a label."""
@@ -100,7 +98,7 @@ class RegressionContour(Summarised):
     @cached_property
     def breakpoints(self) -> tuple[Fraction, ...]:
         """The labels at which the p-value changes."""
-        return tuple([self._root(cell // 2) for cell in self._changes])
+        return tuple(self._roots_at([cell // 2 for cell in self._changes]))
 
     @cached_property
     def point_values(self) -> tuple[Fraction, ...]:
@@ -156,23 +154,15 @@ class RegressionContour(Summarised):
         return Fraction(int(self._values[0][cell]), self._values[1])
 
     def _root(self, place: int) -> Fraction:
-        """Roots are reduced only when they are read: that costs more than finding and sorting them."""
-        constant, gradient = self._roots[place]
-        return Fraction(-constant, gradient)
+        if place not in self._reduced:
+            [self._reduced[place]] = self._roots_at([place])
+        return self._reduced[place]
+
+    def _roots_at(self, places: list[int]) -> list[Fraction]:
+        """Roots are formed only when they are read: that costs more than sorting them."""
+        return [Fraction(-constant, gradient) for constant, gradient in self._lines.exact(self._roots[places]).tolist()]
 
     def _piece(self, first: int, last: int) -> Piece:
         start = self._root((first - 1) // 2) if first else -inf
         stop = self._root(last // 2) if last // 2 < len(self._roots) else inf
         return Piece(start, stop, first % 2 == 1, last % 2 == 1)
-
-
-def _distinct_roots(constants: list[int], gradients: list[int]) -> tuple[list[tuple[int, int]], IntArray]:
-    """One line (constant, gradient) for each distinct root, rising, and the place of each line's root among them."""
-    lines = list(zip(constants, gradients, strict=True))
-    keys: list[Any] = [(constant << 64) // -gradient for constant, gradient in lines]  # never falls as the root rises
-    if len(set(keys)) < len(keys):
-        repeats = Counter(keys)
-        keys = [(key, Fraction(-a, b) if repeats[key] > 1 else 0) for key, (a, b) in zip(keys, lines, strict=True)]
-    by_key = dict(zip(keys, lines, strict=True))
-    places = {key: place for place, key in enumerate(sorted(by_key))}
-    return list(map(by_key.__getitem__, places)), np.array(list(map(places.__getitem__, keys)), np.int64)

@@ -12,6 +12,7 @@ from sympy import FiniteSet, Interval, Rational, S, Union, oo
 
 import exactcp as ec
 from exactcp import scores
+from exactcp.conformal.lines import Lines
 from tests.conformal import oracles
 
 small = st.integers(-2, 2)
@@ -19,7 +20,7 @@ levels = st.fractions(0, 1, max_denominator=6)
 
 
 def contour(offsets, slopes, tau=None):
-    return ec.RegressionContour(np.array(offsets, object), np.array(slopes, object), tau)
+    return ec.RegressionContour(Lines(np.array([offsets, slopes], object).T, np.eye(2, dtype=object)), tau)
 
 
 @settings(max_examples=150)
@@ -50,6 +51,26 @@ def test_points_gaps_rays_and_open_ends():
     assert contour([1, 0], [1, 1]).region("1/2") == Interval(Rational(-1, 2), oo)
     assert contour([1, 0], [1, 1]).region(0) == S.Reals
     assert contour([1, 0], [1, 1]).region(1) == S.EmptySet
+
+
+@pytest.mark.parametrize("size", [1, 2**52, 2**60, 10**30, 2**1021, 10**400])
+def test_floats_settle_only_what_is_certain(size):
+    """Terms that all but cancel, overflow or underflow, against the same lines multiplied out."""
+    rng = random.Random(size)
+
+    def matrix(rows, columns, unit):
+        return np.array([[rng.randint(-2, 2) * unit + rng.randint(-1, 1) for _ in columns] for _ in rows], object)
+
+    for _ in range(40):
+        table, weights = matrix(range(5), "abc", size), matrix("abc", "ab", rng.choice([1, size, 10**330]))
+        *others, (a, b) = (table @ weights).tolist()
+        factors = [(c + sign * a, g + sign * b) for sign in (-1, 1) for c, g in others]
+        lines, sloping = Lines(table, weights), [i for i, (_, g) in enumerate(factors) if g]
+        assert lines.signs(np.eye(2, dtype=object)).tolist() == [[(v > 0) - (v < 0) for v in pair] for pair in factors]
+        roots = {i: F(-factors[i][0], factors[i][1]) for i in sloping}
+        distinct, places = lines.distinct_roots(np.array(sloping, int))
+        assert [roots[i] for i in distinct] == sorted(set(roots.values()))
+        assert [roots[i] for i in distinct[places]] == list(roots.values())
 
 
 def test_roots_that_no_float_tells_apart():
@@ -98,7 +119,7 @@ def test_nearest_neighbours_match_algorithm_1(examples, k):
 def test_ridge_on_many_long_numbers(size):
     rng = random.Random(size)
     numbers = [-size, size, size - 1, 0, -1, *(rng.randrange(-size, size) for _ in range(5))]
-    examples = [((rng.choice(numbers), rng.choice(numbers)), rng.choice(numbers)) for _ in range(40)]
+    examples = [((rng.choice(numbers), rng.choice(numbers)), rng.choice(numbers)) for _ in range(80)]
     objects, y = zip(*examples, strict=True)
     rho = ec.regression_transducer(y[:-1], objects=objects[:-1], at=objects[-1], score=scores.ridge(1, True))
     label = rho.breakpoints[5]
@@ -108,7 +129,7 @@ def test_ridge_on_many_long_numbers(size):
 
 
 def test_sums_of_limbs_do_not_overflow():
-    top = 2**48 - 1  # both of its limbs are as large as they can be
+    top = 2**48 - 1  # its limbs are as large as they can be
     rho = ec.regression_transducer([1] * 40000, objects=[top] * 40000, at=top, score=scores.ridge(0))
     assert rho.region("1/2") == FiniteSet(1)
 
