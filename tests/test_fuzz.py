@@ -179,7 +179,7 @@ def mutated_tree(tree, draw):
     return tree
 
 
-def fuzz(target, rounds, seed, path):
+def fuzz(target, rounds, seed, folder):
     import resource
 
     def out_of_time(*_):
@@ -190,6 +190,7 @@ def fuzz(target, rounds, seed, path):
     (seeds, read), draw, refusals = globals()[target](), random.Random(seed), 0
     for _ in range(rounds):
         text = mutated(draw.choice(seeds), draw)
+        path = folder / ("input.json" if text.startswith("{") else "input.csv")
         path.write_bytes(text.encode(errors="surrogateescape"))
         signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS)
         try:
@@ -207,4 +208,4 @@ def fuzz(target, rounds, seed, path):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        fuzz(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), Path(folder) / "input")
+        fuzz(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), Path(folder))

@@ -1,21 +1,29 @@
 """Signs that a file of observations means something other than what was read. Each is a refusal or a note."""
 
+import re
 from collections.abc import Collection
 
-from exactcp.core.text import listing, quoted, show
+from exactcp.core.text import quoted
 from exactcp.files.lines import option, refusal
-from exactcp.files.names import likeness, require_unlike
+from exactcp.files.names import likeness, require_unlike, seen_note
 from exactcp.files.sheet import column_key
 from exactcp.files.tally import Tally
 
-_COUNT_COLUMNS = {"count", "counts", "frequency", "freq", "n"}
+NO_HEADER = "give --no-header (header=False in Python) if the file has no header"
+_COUNT_COLUMNS = {"count", "counts", "frequency", "freq", "n", "number", "total"}
+_HEADING_WORDS = {"y", "category", "classes", "observation", "observations", "outcome", "response", "species", "value"}
 _MISSING_MARKS = {"na", "n/a", "#n/a", "nan", "null", "none", "?", "-"}
 _TOTALS = {"total", "totals", "sum", "grand total"}
-_NO_HEADER = "give --no-header (header=False in Python) if the file has no header"
+_MARGINS = {*_TOTALS, "all", "overall"}
+_CODE = re.compile(r"[-+]?[0-9.]+|[A-Za-z]")
+_RULE = re.compile(r":?[-=]{3,}:?")
 
 
-def review(tally: Tally, given: Collection[str] | None) -> list[str]:
-    """Refuse what is ambiguous, and return a sentence for each choice made. Labels that were `given` settle most."""
+def review(tally: Tally, given: Collection[str] | None, columns_named: bool) -> list[str]:
+    """Refuse what is ambiguous, and return a sentence for each choice made.
+
+    Labels that were `given` settle most doubts about the rows, and `columns_named` those about the columns.
+    """
     sheet = tally.sheet
     if given is None:
         _require_plain_labels(tally)
@@ -25,17 +33,24 @@ def review(tally: Tally, given: Collection[str] | None) -> list[str]:
             _require_heading(tally)
     header = f", under the header on line {sheet.header_line}" if sheet.header_line else ""
     notes = [f"The labels are in column {quoted(sheet.names[tally.columns.label])}{header}.", *sheet.notes()]
-    return notes + _unused_counts(tally) + (_labels_seen(list(tally.counts)) if given is None else [])
+    return notes + _unused_counts(tally, columns_named) + (_labels_seen(tally.counts) if given is None else [])
 
 
 def _require_plain_labels(tally: Tally) -> None:
-    path = tally.sheet.path
+    path, total = tally.sheet.path, sum(tally.counts.values())
     if not tally.counts:
         raise refusal(path, "", f"there are no observations; add some, or give the labels with {option('labels')}")
     require_unlike(path, {name: f"line {line}" for name, line in tally.first_lines.items()})
-    name, line = next(reversed(tally.first_lines.items()))
-    if line == tally.last_line and likeness(name).rstrip(":") in _TOTALS:
-        cause = f"{quoted(name)} may be a row of totals; delete it, or list it in {option('labels')} if it is a label"
+    for name, line in tally.first_lines.items():
+        word = likeness(name).rstrip(":")
+        adds_up = tally.columns.count is not None and 2 * tally.counts[name] == total
+        if (word in _TOTALS and line == tally.last_line) or (word in _MARGINS and adds_up):
+            doubt = "a row of totals"
+        elif line == tally.sheet.header_line + 1 and _RULE.fullmatch(name):
+            doubt = "a rule under the header"
+        else:
+            continue
+        cause = f"{quoted(name)} may be {doubt}; delete it, or list it in {option('labels')} if it is a label"
         raise refusal(path, f"line {line}", cause)
 
 
@@ -47,7 +62,7 @@ def _require_true_header(tally: Tally, given: Collection[str] | None) -> None:
     if (name := labels.get(likeness(heading))) is not None and not (given and sheet.recognised):
         where = f" on line {tally.first_lines[name]}" if name in tally.first_lines else ""
         raise sheet.header_refusal(
-            f"the heading {quoted(heading)} is also a label{where}; delete a repeated header, or {_NO_HEADER}"
+            f"the heading {quoted(heading)} is also a label{where}; delete a repeated header, or {NO_HEADER}"
         )
     for line, row in sheet.title:
         if len(row) >= len(sheet.names) and likeness(row[column]) in labels:
@@ -56,33 +71,38 @@ def _require_true_header(tally: Tally, given: Collection[str] | None) -> None:
 
 
 def _require_heading(tally: Tally) -> None:
-    """In a file of one column under an unknown heading, the first line may be an observation or a title."""
-    sheet, (first, line) = tally.sheet, next(iter(tally.first_lines.items()))
-    heading = sheet.names[0]
-    if heading.isdigit() or (heading.lower() != "y" and all(len(name) == 1 for name in (heading, *tally.counts))):
-        doubt = f"may be an observation; {_NO_HEADER}, or else"
-    elif tally.counts[first] == 1 and (not heading.isidentifier() or line > sheet.header_line + 1):
-        doubt = f"may be a title above the heading {quoted(first)};"
-    else:
-        return
-    raise sheet.header_refusal(f"{quoted(heading)} {doubt} name the label column with {option('label')}")
-
-
-def _unused_counts(tally: Tally) -> list[str]:
-    """A note on a column that looks like counts, or a refusal if the whole file looks like a table of counts."""
-    sheet, columns = tally.sheet, tally.columns
-    unused = [name for at, name in enumerate(sheet.names) if at not in columns and column_key(name) in _COUNT_COLUMNS]
-    if columns.count is not None or not unused:
-        return []
-    if tally.rows == len(tally.counts) > 0 and not columns.features:
-        raise sheet.header_refusal(
-            f"each label has one row, so the column {quoted(unused[0])} may hold counts; "
-            f"name it with {option('count')}, or rename it if each row is one observation"
+    """The first line of a lone column may be an observation or a title. It must name data, or stand above codes."""
+    heading = column_key(tally.sheet.names[0])
+    is_word = len(heading) > 2 and heading[0].isalpha() and heading not in _MISSING_MARKS
+    if not all(map(_CODE.fullmatch, tally.counts)):
+        is_heading = heading in _HEADING_WORDS
+    else:  # y is a usual heading, but beside n it is an answer
+        is_heading = is_word or (heading == "y" and "n" not in map(likeness, tally.counts))
+    if not is_heading:
+        raise tally.sheet.header_refusal(
+            f"{quoted(tally.sheet.names[0])} may be an observation, a heading or a title; "
+            f"name the column with {option('label')}, or {NO_HEADER}"
         )
-    return [f"Each row is one observation; the column {quoted(unused[0])} is ignored unless named by --count."]
 
 
-def _labels_seen(names: list[str]) -> list[str]:
-    seen = listing(map(show, names), len(names), most=8)
+def _unused_counts(tally: Tally, columns_named: bool) -> list[str]:
+    """A note on a column that may hold counts, or a refusal if nothing says that this is no table of counts."""
+    sheet, columns = tally.sheet, tally.columns
+    if columns.count is not None:
+        return []
+    unused = [name for at, name in enumerate(sheet.names) if name and at not in columns]
+    likely = [name for name in unused if column_key(name) in _COUNT_COLUMNS]
+    one_row_each = tally.rows == len(tally.counts) > 1
+    if likely and one_row_each and not columns_named:
+        raise sheet.header_refusal(
+            f"each label has one row, so the column {quoted(likely[0])} may hold counts; name it with "
+            f"{option('count')}, or name only the labels with {option('label')} if each row is one observation"
+        )
+    if not (suspects := likely or (unused if one_row_each else [])):
+        return []
+    return [f"Each row is one observation; the column {quoted(suspects[0])} is ignored unless named by --count."]
+
+
+def _labels_seen(names: Collection[str]) -> list[str]:
     marks = [f"{quoted(name)} is a label, not a missing value." for name in names if likeness(name) in _MISSING_MARKS]
-    return [f"Took the labels seen in the file ({seen}); --labels can add any that were not observed.", *marks]
+    return [seen_note(names), *marks]

@@ -1,6 +1,5 @@
 """Tables as LaTeX that needs no package."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
@@ -10,7 +9,9 @@ from exactcp.core.summary import Cell, Summarised, Summary
 from exactcp.core.text import counted, quoted, show
 
 _LINE = 68  # characters across an article's page
-_LONG = 45  # characters in a cell, past which its column wraps
+_GAP = 3  # between two columns
+_NARROWEST = 10  # a column is not wrapped to less
+_PIECE = 4  # a word or number that is wider than its column may break after each piece
 _GREEK = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma tau upsilon "
     "varphi chi psi omega"
@@ -56,16 +57,19 @@ def to_latex(table: Summarised | Summary, most: int | None = None) -> str:
         raise InputError(f"a model, a verdict or another exactcp table is needed for LaTeX, not {quoted(table)}")
     summary = table if isinstance(table, Summary) else table.summary(most)
     columns = list(zip(*[summary.header] * bool(summary.header), *summary.rows, strict=True)) or [("",)]
+    lengths = [max(len(_text(cell)) for cell in column) for column in columns]
+    widest = _widest(lengths)
+    layout = "".join(rf"p{{{widest / _LINE:.2f}\linewidth}}" if length > widest else "l" for length in lengths)
     title = "l" if len(summary.title) <= _LINE else r"p{0.9\linewidth}"
 
     def across(latex: str, layout: str = "l") -> str:
         return rf"\multicolumn{{{len(columns)}}}{{{layout}}}{{{latex}}} \\"
 
     def line(cells: tuple[Cell, ...]) -> str:
-        return " & ".join(map(_cell, cells)) + r" \\"
+        return " & ".join(_cell(cell, widest) for cell in cells) + r" \\"
 
-    lines = [rf"\begin{{tabular}}{{{_layout(columns)}}}"]
-    lines += [across(rf"\textbf{{{_cell(summary.title)}}}", title), r"\hline"]
+    lines = [rf"\begin{{tabular}}{{{layout}}}"]
+    lines += [across(rf"\textbf{{{_cell(summary.title, _LINE)}}}", title), r"\hline"]
     if summary.header:
         lines += [line(summary.header), r"\hline"]
     lines += map(line, summary.rows)
@@ -74,25 +78,27 @@ def to_latex(table: Summarised | Summary, most: int | None = None) -> str:
     return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])
 
 
-def _layout(columns: Sequence[tuple[Cell, ...]]) -> str:
-    """Long columns wrap, and share what the short ones leave of the line."""
-    lengths = [max(len(_text(cell)) for cell in column) for column in columns]
-    left = _LINE - sum(length for length in lengths if length <= _LONG) - 3 * len(columns)
-    percent = max(100 * left // _LINE // max(1, sum(length > _LONG for length in lengths)), 30)
-    return "".join(rf"p{{0.{percent}\linewidth}}" if length > _LONG else "l" for length in lengths)
+def _widest(lengths: Sequence[int]) -> int:
+    """The width to which the longer columns wrap, so that the table fits the line if it can."""
+    room = _LINE - _GAP * len(lengths)
+    fitting = (cap for cap in range(room, _NARROWEST, -1) if sum(min(length, cap) for length in lengths) <= room)
+    return next(fitting, _NARROWEST)
 
 
 def _text(cell: Cell) -> str:
     return show(cell) if isinstance(cell, Fraction) else unicodedata.normalize("NFC", cell)
 
 
-def _cell(cell: Cell) -> str:
-    # A long run without spaces is cut into pieces that may go on separate lines of the page, and do in the source.
-    pieces = re.split(rf"(?<=\S)(\S{{{_LONG}}})(?=\S)", _text(cell))
-    latex = [
-        f"${piece}$" if isinstance(cell, Fraction) else "".join(map(_character, piece)) for piece in pieces if piece
-    ]
-    return "\\hfil\\allowbreak\\hfilneg\n".join(latex)
+def _cell(cell: Cell, width: int) -> str:
+    def written(text: str) -> str:
+        return f"${text}$" if isinstance(cell, Fraction) else "".join(map(_character, text))
+
+    def word(text: str) -> str:
+        # The pieces may go on separate lines of the page, and do in the source.
+        pieces = [text] if len(text) <= width else [text[at : at + _PIECE] for at in range(0, len(text), _PIECE)]
+        return "\\hfil\\allowbreak\\hfilneg\n".join(map(written, pieces))
+
+    return " ".join(map(word, _text(cell).split(" ")))
 
 
 def _character(character: str) -> str:

@@ -1,8 +1,7 @@
 """Models typed by hand: a table of events, masses, a contour or an assessment, as CSV or JSON."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from fractions import Fraction
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,12 @@ from exactcp.core.labels import Event, Label, LabelSpace
 from exactcp.core.limits import require_table
 from exactcp.core.model import Model
 from exactcp.core.numbers import probability
-from exactcp.core.text import listing, quoted, show
+from exactcp.core.text import quoted
 from exactcp.credal import Assessment, Bound
 from exactcp.files.documents import expect, parse_document
 from exactcp.files.events import TypedEvent, sure_names
 from exactcp.files.lines import FilePath, located, option, read_lines, refusal
-from exactcp.files.names import likeness, require_unlike, spellings, tidied
+from exactcp.files.names import likeness, require_unlike, seen_note, spellings, tidied
 from exactcp.files.saved import saved_model
 from exactcp.files.statements import Statement, Statements, from_document, from_sheet
 
@@ -26,7 +25,7 @@ from exactcp.files.statements import Statement, Statements, from_document, from_
 def read_model(
     path: FilePath, *, labels: Iterable[Label] | None = None, decimal: str | None = None, encoding: str | None = None
 ) -> Any:
-    """Read a model from CSV, TSV or JSON, typed by hand or written by `save`.
+    """Read a model from CSV or TSV, or from JSON if the name ends in .json, typed by hand or written by `save`.
 
     A column of events beside "lower", "upper" or "mass" gives a `LowerProbability` or an `UpperProbability`, and
     beside "contour" a `Contour`. Both "lower" and "upper", a "given" column or gambles give an `Assessment`.
@@ -40,9 +39,9 @@ def read_model_and_notes(
 ) -> tuple[Model, list[str]]:
     """The model, and a sentence for each thing that the reader chose or left out."""
     known = None if labels is None else spellings(labels)
-    is_json, lines = _sniffed(read_lines(path, encoding))
+    lines = read_lines(path, encoding)
     with located(path):
-        if not is_json and Path(path).suffix.lower() != ".json":
+        if Path(path).suffix.lower() != ".json":
             return _model(path, from_sheet(path, lines, set(known or ()), decimal), known)
         document = parse_document(path, "".join(lines))
         document = {"bounds": document} if isinstance(document, list) else expect(dict, document, "a model")
@@ -57,26 +56,17 @@ def read_model_and_notes(
         return _model(path, from_document(path, document, set(known or ())), known)
 
 
-def _sniffed(lines: Iterator[str]) -> tuple[bool, Iterator[str]]:
-    """Whether the text opens as JSON does, and all of its lines."""
-    opening = []
-    for line in lines:
-        opening.append(line)
-        if line.strip():
-            break
-    return "".join(opening).lstrip().startswith(("{", "[")), chain(opening, lines)
-
-
 def _model(path: FilePath, statements: Statements, known: dict[str, Label] | None) -> tuple[Model, list[str]]:
     notes, complete = statements.notes, known is not None
     names = sure_names(event for row in statements.rows for event in _events(row)) if known is None else set(known)
     if known is None:
         known = _labels_seen(path, statements.rows, names)
-        seen = listing(map(show, known), len(known), most=8)
-        notes = [*notes, f"Took the labels seen in the file ({seen}); --labels can add others."]
+        notes = [*notes, seen_note(known)]
     space, spelled = LabelSpace(known.values()), LabelSpace(known)
 
     def event(typed: TypedEvent) -> Event:
+        if typed.barred and statements.kind == "assessment":
+            raise LabelError("a bar may mean 'or' or 'given'; write {A, B}, or put the condition under 'given'")
         if (meant := typed.resolved(names, complete)) is None:
             return frozenset(space.labels)
         if len(set(meant)) < len(meant):

@@ -1,11 +1,11 @@
 """Labels and column names as people type them."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from exactcp.core.errors import LabelError
 from exactcp.core.labels import Label, LabelSpace
-from exactcp.core.text import quoted, show
+from exactcp.core.text import listing, quoted, show
 from exactcp.files.lines import FilePath, option, refusal
 
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
@@ -45,3 +45,9 @@ def require_unlike(path: FilePath, places: Mapping[str, str]) -> None:
                 f"the labels {quoted(name)} and {quoted(other)} ({places[other]}) differ only in case, spacing or a "
                 f"full stop; spell them alike, or list both in {option('labels')}",
             )
+
+
+def seen_note(names: Collection[str]) -> str:
+    """The note for a label space that was taken from the file."""
+    seen = listing(map(show, names), len(names), most=8)
+    return f"Took the labels seen in the file ({seen}); --labels can add others."

@@ -11,7 +11,7 @@ from exactcp.core.labels import Label, LabelSpace, Point
 from exactcp.core.limits import require_within
 from exactcp.core.summary import Summarised, Summary
 from exactcp.core.text import counted, show
-from exactcp.files.doubts import review
+from exactcp.files.doubts import NO_HEADER, review
 from exactcp.files.lines import FilePath, option, read_lines
 from exactcp.files.names import spellings
 from exactcp.files.sheet import Sheet, column_key
@@ -101,7 +101,7 @@ def read_observations(
         raise sheet.header_refusal(f"{doubt}; name the label column with {option('label')}")
     columns = _columns(sheet, label, count, features)
     tally = Tally(sheet, columns, None if known is None else LabelSpace(known), decimal)
-    notes = review(tally, known)
+    notes = review(tally, known, columns_named=bool(named))
     known = known or {name: name for name in tally.counts}
     return Observations(
         {label: tally.counts.get(name, 0) for name, label in known.items()},
@@ -128,4 +128,6 @@ def _label_column(sheet: Sheet, taken: set[int | None]) -> int:
         return usual[0]
     if len(left) == 1 and (sheet.recognised or len(sheet.names) == 1 or not sheet.header_line):
         return left[0]
-    raise sheet.header_refusal(f"say which of {sheet.listed_names()} holds the labels, with {option('label')}")
+    remedy = f"say which of {sheet.listed_names()} holds the labels, with {option('label')}"
+    remedy += ", and which any counts, with --count" * (None in taken)
+    raise sheet.header_refusal(f"{remedy}; {NO_HEADER}" if sheet.header_line and not sheet.recognised else remedy)

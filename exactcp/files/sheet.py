@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import TypeAlias
 
 from exactcp.core.errors import FileError
@@ -95,30 +95,36 @@ class Sheet:
 
     def rows(self, braces: bool = False) -> Iterator[tuple[int, list[str]]]:
         """Each row that is not empty, with its first line. With `braces`, a delimiter inside {...} splits no cell."""
-        width, line = len(self.names), self.header_line + 1
+        width, offset = len(self.names), self.header_line + 1
         # In a file of one column, "" is a missing value. A line of spaces must not be read as that.
-        lines = (text.lstrip(" ") for text in self._lines) if width == 1 else self._lines
-        reader, offset = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True), line
+        lines = map(str.lstrip, self._lines, repeat(" ")) if width == 1 else self._lines
+        reader, line = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True), offset
         try:
             for row in reader:
-                if "".join(row).strip() or (width == 1 and row == [""]):
-                    if braces:
-                        row = _rejoined(row, self.delimiter)
-                    if len(row) != width and (len(row) < width or len(_trimmed(row)) > width):
-                        raise refusal(
-                            self.path,
-                            f"line {line}",
-                            f"the row has {counted(len(row), 'cell')} but the table has {counted(width, 'column')}; "
-                            f"fill every column, and put quotes around a cell that holds {quoted(self.delimiter)}",
-                        )
+                if braces:
+                    row = _rejoined(row, self.delimiter)
+                if (len(row) == width and row[0].strip()) or self._is_kept(row, line):
                     yield line, row
-                else:
-                    self._empty_rows += 1
-                line, start = offset + reader.line_num, line
-                if line - start > 1 and not self._first_long_row:
-                    self._first_long_row = start
+                if (line := line + 1) != offset + reader.line_num:
+                    self._first_long_row = self._first_long_row or line - 1
+                    line = offset + reader.line_num
         except csv.Error as error:
             raise refusal(self.path, f"line {line}", f"the row cannot be split ({error}); check its quotes") from None
+
+    def _is_kept(self, row: list[str], line: int) -> bool:
+        """Whether an unusual row is data. An empty one is counted, and a ragged one is refused."""
+        width = len(self.names)
+        if not _trimmed(row) and not (width == 1 and row == [""]):
+            self._empty_rows += 1
+            return False
+        if not len(_trimmed(row)) <= width <= len(row):
+            raise refusal(
+                self.path,
+                f"line {line}",
+                f"the row has {counted(len(row), 'cell')} but the table has {counted(width, 'column')}; "
+                f"fill every column, and put quotes around a cell that holds {quoted(self.delimiter)}",
+            )
+        return True
 
     def notes(self) -> list[str]:
         """A sentence for each kind of line that was not a row of its own, once `rows` has ended."""
@@ -163,10 +169,13 @@ def _guessed(samples: dict[str, _Rows]) -> _Layout:
     """The first row of the most common width, under the delimiter that splits most rows alike; or one column."""
     best, most = _Layout(",", samples[","], 0), 0
     for delimiter in "\t;,":
-        widths = [len(row) for _, row in samples[delimiter]]
+        rows = samples[delimiter]
+        widths = [len(row) for _, row in rows]
         for width, count in Counter(widths).most_common(1):
             if width > 1 and count > most:
-                best, most = _Layout(delimiter, samples[delimiter], widths.index(width)), count
+                # A spreadsheet pads a title with empty cells to the width of the table.
+                full = (at for at, (_, row) in enumerate(rows) if len(row) == width and len(_trimmed(row)) > 1)
+                best, most = _Layout(delimiter, rows, next(full, widths.index(width))), count
     return best
 
 

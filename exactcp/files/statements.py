@@ -50,7 +50,7 @@ def from_sheet(path: FilePath, lines: Iterator[str], known: set[str], decimal: s
     """Read a CSV or TSV file. Without a column of events, each row is a gamble with a column for each label."""
     headings = {heading for quantity in QUANTITIES for heading in _HEADINGS[quantity]}
     sheet = Sheet(path, lines, lambda names: len(names - {""}) > 1 and not headings.isdisjoint(names))
-    columns, gambles = _columns(sheet)
+    columns, gambles = _columns(sheet, known)
     quantities = [quantity for quantity in QUANTITIES if quantity in columns]
     with located(path, f"line {sheet.header_line}"):
         kind = _kind(quantities, partial=bool(gambles) or "given" in columns)
@@ -75,7 +75,9 @@ def from_sheet(path: FilePath, lines: Iterator[str], known: set[str], decimal: s
                 )
             else:
                 statements.append(Statement(place, _event(row[columns["event"]], known, kind, values), values, given))
-    return Statements(kind, statements, sheet.notes())
+    used = {*columns.values(), *gambles.values()}
+    ignored = [f"Ignored the column {quoted(name)}." for at, name in enumerate(sheet.names) if name and at not in used]
+    return Statements(kind, statements, sheet.notes() + ignored)
 
 
 def from_document(path: FilePath, document: dict[str, Any], known: set[str]) -> Statements:
@@ -94,20 +96,20 @@ def from_document(path: FilePath, document: dict[str, Any], known: set[str]) -> 
     return Statements(kind, statements, [])
 
 
-def _columns(sheet: Sheet) -> tuple[dict[str, int], dict[str, int]]:
+def _columns(sheet: Sheet, known: set[str]) -> tuple[dict[str, int], dict[str, int]]:
     """The position of each role's column, and of each label's if the rows are gambles.
 
     An unknown column beside events is refused: if it were a misspelt bound, ignoring it would change the model.
     """
     columns = {role: at for role, names in _HEADINGS.items() if (at := sheet.find(*names)) is not None}
-    ignored = _REMARKS if "event" in columns else set()
+    ignored = _REMARKS if "event" in columns else _REMARKS - set(map(column_key, known))
     others = [
         name
         for at, name in enumerate(sheet.names)
         if name and at not in columns.values() and column_key(name) not in ignored
     ]
     if not sheet.recognised or not ("event" in columns or others):
-        wanted = "head one 'event', and one 'lower', 'upper', 'mass' or 'contour'"
+        wanted = "head one 'event', and one 'lower', 'upper', 'mass' or 'contour', or end a JSON file's name in .json"
         raise sheet.header_refusal(f"the columns are {sheet.listed_names()}; {wanted}")
     if "event" in columns and others:
         wanted = "head it 'lower', 'upper' or 'given', or 'note' to have it ignored"

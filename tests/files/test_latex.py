@@ -37,6 +37,16 @@ def test_other_things_are_refused():
         to_latex({"A": 1})
 
 
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_long_numbers_and_sentences_stay_on_the_page(tmp_path):
+    contours = [ec.transducer({"a": 10**digits, "b": 3 * 10**digits, "c": 7}) for digits in (3, 12, 40)]
+    tables = [*contours, *map(ec.credal_set, contours), ec.check_cpr_is_ihdr(contours[0]), ec.classify(contours[2])]
+    body = "".join(f"\n\\noindent\n{to_latex(table)}" for table in tables)
+    (tmp_path / "paper.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}", "utf-8")
+    log = subprocess.run(["pdflatex", "-halt-on-error", "paper.tex"], cwd=tmp_path, check=True, capture_output=True)
+    assert b"Overfull \\hbox" not in log.stdout
+
+
 @pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs pdflatex and pdftotext")
 def test_tables_compile_and_labels_print_as_text(tmp_path):
     low = ec.LowerProbability(ODD_LABELS[:3], [0, 0, 0, 1, 0, 1, 1, 2], denominator=2)

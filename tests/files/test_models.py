@@ -14,6 +14,7 @@ TYPED_FORMS = {
     "European": "\ufeffTable 2\r\n\r\nEVENT;Lower\r\nA;0\r\nB;0\r\nC;0\r\nA,B;0,5\r\nA,C;0,5\r\nB,C;0,5\r\n;\r\n",
     "Python's": "event,lower\n\"('A',)\",0\n['B'],0\n{'C'},0\n{'A', 'B'},.5\n{'A', 'C'},.5\n{'B', 'C'},.5\n",
     "masses": "set,mass,remark\n{A, B},1/2,\n{A, C},1/2,\n{B, C},1/2,\n{A, B, C},-1/2,negative\n",
+    "Shafer's frame": "[Table 2]\nevent,mass\nA|B,1/2\nA|C,1/2\nB|C,1/2\nΘ,-1/2\n",
     "JSON": '{"lower": {"A": 0, "B": 0, "C": 0, "A,B": 0.5, "{A, C}": "1/2", "B C": 5e-1}}',
     "JSON with labels": '{"labels": ["A","B","C"], "lower": {"A": 0, "B": 0, "C": 0, "AB": 0.5, "AC": 0.5, "BC": 0.5}}',
 }
@@ -21,7 +22,7 @@ TYPED_FORMS = {
 
 @pytest.mark.parametrize("text", TYPED_FORMS.values(), ids=TYPED_FORMS)
 def test_a_table_as_people_type_it(written, text):
-    model = ec.read_model(written(text))
+    model = ec.read_model(written(text, "typed.json" if text.startswith("{") else "typed.csv"))
     assert model == PAIRS
     assert model.labels == ("A", "B", "C")
     assert {type(label) for label in model.labels} == {str}
@@ -34,6 +35,23 @@ def test_the_other_kinds(written):
     assert ec.read_model(written('[{"event": [1], "upper": 0.1}]'), labels=[1, 2]) == ec.Assessment(
         [1, 2], [ec.Bound({1}, upper="1/10")]
     )
+
+
+def test_a_column_of_remarks_beside_gambles_is_no_label_unless_it_is_listed(written):
+    path = written("id,win,loss,lower\n7,1,-1,0\n")
+    assert ec.read_model(path) == ec.Assessment(["win", "loss"], [ec.Bound([1, -1], 0)])
+    assert ec.read_model(path, labels=["id", "win", "loss"]).bounds == (ec.Bound([7, 1, -1], 0),)
+
+
+@pytest.mark.parametrize(
+    "event", ["A|B", "A^c", "A∩B", "¬A", "A^c ∪ B", "Ω\\A", "P(A ∪ B)", "A&B", "~A", "A'", "Omega", "all", "X", "empty"]
+)
+def test_a_formula_or_a_name_for_a_set_is_never_taken_as_a_new_label(written, event):
+    rows = "event,lower,upper\n{{A}},0,1\n{{B}},0,1\n{},0,1/2\n"
+    with pytest.raises(ec.FileError, match="line 4"):
+        ec.read_model(written(rows.format(event)))
+    assert ec.read_model(written(rows.format(f'{{"{event}"}}'))).labels == ("A", "B", event)
+    assert ec.read_model(written(rows.format(event)), labels=["A", "B", event]).bounds[2] == ec.Bound({event}, 0, "1/2")
 
 
 def test_the_example_assessments():

@@ -64,8 +64,19 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(written, text):
         ('label\n"A\nB"\n', {}, "line 2: .* stray quote"),
         ("7\n1\n1\n", {}, "may be an observation"),
         ("label\nA\nlabel\nB\n", {}, "repeated header"),
-        ("My pets\nanimal\ncat\ncat\n", {}, "may be a title"),
-        ("sep=,\nanimal\ncat\ncat\n", {}, "may be a title"),
+        ("My pets\nanimal\ncat\ncat\n", {}, "or a title"),
+        ("Pets\nanimal\ncat\ncat\n", {}, "or a title"),
+        ("sep=,\nanimal\ncat\ncat\n", {}, "or a title"),
+        ("fog\nsun\nsun\nrain\n", {}, "line 1: 'fog' may be an observation.* --label .* --no-header"),
+        ("AB\nA\nO\nA\n", {}, "may be an observation"),
+        ("NaN\n1\n2\n", {}, "may be an observation"),
+        ("-1.5\n1\n2\n", {}, "may be an observation"),
+        ("y\nn\nn\n", {}, "may be an observation"),
+        ("A,20\nB,30\n", {}, "--label .* --count.* --no-header"),
+        ("Survey,\nday,weather\n1,sun\n", {}, "line 2: say which of 'day', 'weather'"),
+        ("| id | label |\n|---|---|\n| 1 | A |\n", {}, "line 2: '---' may be a rule"),
+        ("label,n\nA,2\nB,3\nAll,5\n", {"count": "n"}, "line 4: 'All' may be a row of totals"),
+        ("label,n\nTotal,5\nA,2\nB,3\n", {"count": "n"}, "line 2: 'Total' may be a row of totals"),
         ("word\nthe\nclass\nthe\n", {}, "line 2: this looks like data"),
         ("id,animal\n1,cat\n", {}, "say which of 'id', 'animal' holds the labels"),
         (
@@ -96,7 +107,12 @@ def test_a_doubtful_file_is_refused_with_its_line_and_cause(written, content, op
 @pytest.mark.parametrize(
     ("content", "options", "counts"),
     [
-        ("animal\ncat\n\n  \nNew York\ncat\n", {}, {"cat": 2, "New York": 1}),
+        ("Species\ncat\n\n  \nNew York\ncat\n", {}, {"cat": 2, "New York": 1}),
+        ("fog\nsun\nsun\n", {"header": False}, {"fog": 1, "sun": 2}),
+        ("weather\nsun\nsun\n", {"label": "weather"}, {"sun": 2}),
+        ("weather\nsun\nsun\n", {"labels": ["sun"]}, {"sun": 2}),
+        ("Exam grade\nA\n2\nA\n", {}, {"A": 2, "2": 1}),
+        ("label,n\nALL,5\nAML,3\n", {"count": "n"}, {"ALL": 5, "AML": 3}),
         ("true label\nNew York\nSan Jose\nNew York\n", {"label": "true label"}, {"New York": 2, "San Jose": 1}),
         ("Class survey\nid,label\n1,A\n2,A\n", {}, {"A": 2}),
         ("Label\nid,label\n1,A\n2,A\n", {}, {"A": 2}),
@@ -132,6 +148,15 @@ def test_notes_account_for_every_row_left_out(written):
         "'NA' is a label",
     ):
         assert part in notes
+
+
+@pytest.mark.parametrize("column", ["count", "N", "seen"])
+@pytest.mark.parametrize("header", ["label,{}", "label,{},site"])
+def test_with_the_labels_named_a_row_is_one_observation_and_a_note_says_so(written, header, column):
+    rows = "".join(f"{header.replace('label', label).format(20)}\n" for label in "AB")
+    data = read_observations(written(f"{header.format(column)}\n{rows}"), label="label")
+    assert data.counts == {"A": 1, "B": 1}
+    assert f"Each row is one observation; the column '{column}' is ignored unless named by --count." in data.notes
 
 
 def test_decimals_never_pass_through_a_float(written):
