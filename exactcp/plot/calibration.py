@@ -17,7 +17,7 @@ from exactcp.core.errors import InputError
 from exactcp.core.numbers import whole
 from exactcp.core.text import show
 from exactcp.plot.placement import Floats
-from exactcp.plot.style import INK, axes_or_new, legend, name_text, open_frame, styled
+from exactcp.plot.style import axes_or_new, ink, legend, name_text, open_frame, styled
 
 _SIZE = (3.4, 3.4)
 
@@ -43,7 +43,7 @@ def coverage(
     for (name, _, style), curve in zip(named, curves, strict=True):
         [line] = ax.plot(*curve.T, color=style.colour, linestyle=style.line, linewidth=1.6, zorder=3, clip_on=False)
         entries.append((line, name_text(name)))
-    entries.append((ax.plot([0, 1], [1, 0], color=INK, linewidth=0.6)[0], "1 − α"))
+    entries.append((ax.plot([0, 1], [1, 0], color=ink(), linewidth=0.6)[0], "1 − α"))
     ax.set(xlim=(0, 1), ylim=(0, 1), aspect=1)
     open_frame(ax, "α", "coverage")
     legend(ax, entries)

@@ -11,16 +11,17 @@ from exactcp.capacities.contour import Contour
 from exactcp.core.errors import ModelError
 from exactcp.core.text import counted, quoted
 from exactcp.plot.style import (
-    INK,
     PLAIN,
-    SMALL,
     STYLES,
     axes_or_new,
+    ink,
     legend,
     levels,
     name_text,
     number_text,
     open_frame,
+    scaled,
+    small,
     styled,
 )
 
@@ -48,7 +49,7 @@ def contour(pi: Contour, alpha: Any = None, *, ax: Axes | None = None) -> Axes:
         _draw_bars(ax, pi, cuts[0][1] if len(cuts) == 1 else frozenset(pi))
     entries: list[tuple[Artist, str]] = []
     for level, region, style in cuts:
-        line = ax.axhline(float(level), color=INK, linestyle=style.line, linewidth=1)
+        line = ax.axhline(float(level), color=ink(), linestyle=style.line, linewidth=1)
         members = pi.space.show(region)
         members = members if len(members) <= _LEGEND_LENGTH else counted(len(region), "label")
         entries.append((line, f"α = {number_text(level)}: {members}"))
@@ -69,12 +70,13 @@ def _draw_bars(ax: Axes, pi: Contour, filled: frozenset[Any]) -> None:
     ax.set_xticks(
         range(len(pi)),
         names,
-        rotation=0 if fits(names, SMALL + 1) else 90,
-        fontsize=min(SMALL + 1, room * 0.8),
+        rotation=0 if fits(names, scaled(10)) else 90,
+        fontsize=min(scaled(10), room * 0.8),
         **PLAIN,
     )
-    if fits(values := list(map(number_text, pi.values())), SMALL):
-        ax.bar_label(bars, values, fontsize=SMALL, padding=3, bbox={"facecolor": "white", "linewidth": 0, "pad": 1})
+    if fits(values := list(map(number_text, pi.values())), small()):
+        backing = {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 1}  # a cut may pass behind a value
+        ax.bar_label(bars, values, fontsize=small(), padding=3, bbox=backing)
     open_frame(ax, "label", "π")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from exactcp.plot.style import INK, PLAIN, SMALL
+from exactcp.plot.style import PLAIN, ink, scaled, small
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -26,7 +26,7 @@ def annotate(ax: Axes, notes: Sequence[tuple[Floats, str]], lines: Sequence[Floa
     if not notes:
         return
     ax.apply_aspect()
-    per_pixel = 72 / ax.figure.dpi
+    per_pixel = 72 / ax.figure.dpi / scaled(1)  # lengths here are in points, had the font its default size
 
     def on_page(points: Floats) -> Floats:
         return np.asarray(ax.transData.transform(points) * per_pixel)
@@ -34,19 +34,19 @@ def annotate(ax: Axes, notes: Sequence[tuple[Floats, str]], lines: Sequence[Floa
     written = [*ax.texts, *filter(None, [ax.get_legend()])]
     boxes = [artist.get_window_extent().get_points() * per_pixel for artist in written]
     boxes += [on_page(mark) + np.array([[-2], [2]]) for mark in marks]
-    ink = np.vstack([np.empty((0, 2)), *(on_page(start + _ALONG * (end - start)) for start, end in lines)])
+    drawn = np.vstack([np.empty((0, 2)), *(on_page(start + _ALONG * (end - start)) for start, end in lines)])
     directions = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_DISTANCES), 1))
     distances = np.repeat(_DISTANCES, len(_ANGLES))
     anchors = on_page(np.array([point for point, _ in notes]))
 
     for (point, text), anchor in zip(notes, anchors, strict=True):
-        trial = ax.text(0, 0, text, fontsize=SMALL, **PLAIN)
+        trial = ax.text(0, 0, text, fontsize=small(), **PLAIN)
         half = np.array(trial.get_window_extent().size) * per_pixel / 2
         trial.remove()
         tips = anchor + directions * distances[:, None]
         centres = tips + half * np.clip(2 * directions, -1, 1)
         low, high = centres - half - _MARGIN, centres + half + _MARGIN
-        cost = distances + _LINE_COST * _hit(low, high, ink, ink).any(axis=1)
+        cost = distances + _LINE_COST * _hit(low, high, drawn, drawn).any(axis=1)
         # Without a leader, text beside a second point could be taken for that point's.
         others = anchors[(anchors != anchor).any(axis=1)]
         cost += _LINE_COST * (distances == _DISTANCES[0]) * _hit(low - 8, high + 8, others, others).any(axis=1)
@@ -60,13 +60,19 @@ def annotate(ax: Axes, notes: Sequence[tuple[Floats, str]], lines: Sequence[Floa
         best = int(cost.argmin())
         offset: dict[str, Any] = {"xy": tuple(point), "textcoords": "offset points", "annotation_clip": False}
         ax.annotate(
-            text, xytext=tuple(centres[best] - anchor), ha="center", va="center", fontsize=SMALL, **offset, **PLAIN
+            text,
+            xytext=tuple(scaled(1) * (centres[best] - anchor)),
+            ha="center",
+            va="center",
+            fontsize=small(),
+            **offset,
+            **PLAIN,
         )
         boxes.append(np.array([centres[best] - half, centres[best] + half]))
         if distances[best] > _DISTANCES[0]:
-            leader = {"arrowstyle": "-", "color": INK, "linewidth": 0.4, "shrinkA": 1, "shrinkB": 3}
-            ax.annotate("", xytext=tuple(tips[best] - anchor), arrowprops=leader, **offset)
-            ink = np.vstack([ink, anchor + _ALONG * (tips[best] - anchor)])
+            leader = {"arrowstyle": "-", "color": ink(), "linewidth": 0.4, "shrinkA": 1, "shrinkB": 3}
+            ax.annotate("", xytext=tuple(scaled(1) * (tips[best] - anchor)), arrowprops=leader, **offset)
+            drawn = np.vstack([drawn, anchor + _ALONG * (tips[best] - anchor)])
 
 
 def _hit(low: Floats, high: Floats, other_low: Floats, other_high: Floats) -> NDArray[np.bool_]:

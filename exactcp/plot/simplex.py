@@ -19,7 +19,7 @@ from exactcp.core.labels import LabelSpace, Point, require_mapping
 from exactcp.core.model import Model
 from exactcp.core.text import counted, show
 from exactcp.plot.placement import Floats, annotate
-from exactcp.plot.style import FAINT, INK, PLAIN, Style, axes_or_new, legend, name_text, styled
+from exactcp.plot.style import FAINT, PLAIN, Style, axes_or_new, ink, legend, name_text, scaled, styled
 
 _SIZES = {2: (4.6, 1.2), 3: (4.6, 4.1), 4: (4.6, 4.5)}
 
@@ -78,7 +78,8 @@ def credal_set(
         [place] = _projected([point], corners)
         entries.append((_draw_mark(ax, place, _MARKERS.get(name, marker)), f"{name_text(name)}\n{_point_text(point)}"))
         marks.append(place)
-    ax.set(xlim=(-0.1, 1.1), ylim=(-0.1, corners[:, 1].max() + 0.1 + _ROW * len(sets) * (len(space) == 2)), aspect=1)
+    top = _ROW * (len(sets) + 1) if len(space) == 2 else corners[:, 1].max() + _headroom(ax)
+    ax.set(xlim=(-0.1, 1.1), ylim=(-0.1, top), aspect=1)
     ax.set_axis_off()
     legend(ax, entries, left=1.1 if len(space) == 2 else 0.86)
     annotate(ax, list({(*place, text): (place, text) for place, text in notes}.values()), lines, marks)
@@ -89,6 +90,12 @@ def _named(models: Any) -> Mapping[Any, Any]:
     if isinstance(models, list | tuple):
         return {f"credal set {count}": model for count, model in enumerate(models, 1)}
     return models if isinstance(models, Mapping) and not isinstance(models, Model) else {"credal set": models}
+
+
+def _headroom(ax: Axes) -> float:
+    """The space that the top corner's name takes, in sides of the simplex, so that a title stands clear of it."""
+    side = min(ax.get_window_extent().size) * 72 / ax.figure.dpi / 1.2
+    return max(0.1, scaled(24) / float(side))
 
 
 def _marked_points(
@@ -117,14 +124,14 @@ def _draw_simplex(ax: Axes, space: LabelSpace) -> list[Floats]:
     lines = [corners[list(ends)] for ends in combinations(range(len(space)), 2)]
     for position, line in enumerate(lines):
         behind = len(space) == 4 and position == 1
-        ax.plot(*line.T, color=FAINT if behind else INK, linewidth=0.9, linestyle="dashed" if behind else "solid")
+        ax.plot(*line.T, color=FAINT if behind else ink(), linewidth=0.9, linestyle="dashed" if behind else "solid")
     for position, (label, corner) in enumerate(zip(space.labels, corners, strict=True)):
         outward = corner - corners.mean(axis=0)
         on_top, sideways = len(space) > 2 and position == len(space) - 1, abs(outward[0]) > 0.3
         side = ("left" if outward[0] > 0 else "right") if sideways else "center"
-        offset = (7 * np.sign(outward[0]), -6) if sideways else (0, 13 if on_top else -13)
-        text = {"ha": side, "va": "center", "fontsize": 12, "fontweight": "bold", **PLAIN}
-        ax.annotate(name_text(label), tuple(corner), offset, textcoords="offset points", **text)
+        right, up = (7 * np.sign(outward[0]), -6) if sideways else (0, 13 if on_top else -13)
+        text = {"ha": side, "va": "center", "fontsize": scaled(12), "fontweight": "bold", **PLAIN}
+        ax.annotate(name_text(label), tuple(corner), (scaled(right), scaled(up)), textcoords="offset points", **text)
     return lines
 
 
@@ -152,8 +159,8 @@ def _is_behind(members: credal.CredalSet, ends: Sequence[Point], order: list[int
 
 def _draw_mark(ax: Axes, place: Floats, marker: str) -> Line2D:
     """Marks are hollow, because centres lie close together and the empirical pmf lies close to a vertex."""
-    size = {"*": 13, "+": 7}.get(marker, 5)
-    return ax.plot(*place, marker, color=INK, markersize=size, fillstyle="none", markeredgewidth=0.9, zorder=5)[0]
+    size = scaled({"*": 13, "+": 7}.get(marker, 5))
+    return ax.plot(*place, marker, color=ink(), markersize=size, fillstyle="none", markeredgewidth=0.9, zorder=5)[0]
 
 
 def _fill(style: Style) -> dict[str, Any]:

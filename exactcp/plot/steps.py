@@ -14,7 +14,7 @@ from exactcp.conformal.steps import Piece, RegressionContour
 from exactcp.core.errors import InputError, ModelError
 from exactcp.core.numbers import Number, measured, probability
 from exactcp.core.text import counted, quoted
-from exactcp.plot.style import INK, STYLES, axes_or_new, legend, number_text, open_frame
+from exactcp.plot.style import STYLES, axes_or_new, ink, legend, number_text, open_frame
 
 _SIZE = (4.8, 2.7)
 _DOTTED_BREAKPOINTS = 40
@@ -52,7 +52,7 @@ def regression(rho: RegressionContour, alpha: Number = None, *, limits: Any = No
         for piece in pieces:
             if piece.start <= high and low <= piece.stop:
                 ax.axvspan(place(piece.start), place(piece.stop), zorder=0, **shade)
-        line = ax.axhline(float(level), color=INK, linestyle="dashed", linewidth=1)
+        line = ax.axhline(float(level), color=ink(), linestyle="dashed", linewidth=1)
         entries: list[tuple[Artist, str]] = [
             (line, f"α = {number_text(level)}"),
             (Patch(**shade), _region_text(pieces)),

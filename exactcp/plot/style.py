@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
@@ -19,8 +20,7 @@ T = TypeVar("T")
 
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 """Keywords for text that comes from the user."""
-SMALL = 9
-INK, FAINT = "0.15", "0.75"
+FAINT = "0.7"
 _NAME_LENGTH = 28
 _NUMBER_LENGTH = 13
 
@@ -34,15 +34,30 @@ class Style:
     hatch: str
 
 
-# The colours are from Okabe and Ito's palette for colour-blind readers.
+# The colours, but for the grey, are from Okabe and Ito's palette for colour-blind readers.
 STYLES = (
     Style("#0072b2", "solid", ""),
     Style("#d55e00", "dashed", "//"),
     Style("#009e73", "dashdot", "\\\\"),
     Style("#cc79a7", "dotted", ".."),
     Style("#e69f00", (0, (6, 2, 1, 2, 1, 2)), "||"),
-    Style("#000000", (0, (9, 3)), "--"),
+    Style("#808080", (0, (9, 3)), "--"),
 )
+
+
+def ink() -> Any:
+    """The colour of frames and marks. It is that of the text, so that they show on a dark slide too."""
+    return rcParams["text.color"]
+
+
+def scaled(length: float) -> float:
+    """A length that suits the default font of 10 points, in proportion to the font in use."""
+    return length * float(rcParams["font.size"]) / 10
+
+
+def small() -> float:
+    """The size of notes and legends, in points."""
+    return scaled(9)
 
 
 def axes_or_new(ax: Axes | None, size: tuple[float, float]) -> Axes:
@@ -50,7 +65,7 @@ def axes_or_new(ax: Axes | None, size: tuple[float, float]) -> Axes:
     if ax is None:
         width, height = size[0] + 3.2, size[1] + 1.2
         frame = {"left": 0.8 / width, "right": 1 - 2.4 / width, "bottom": 0.8 / height, "top": 1 - 0.4 / height}
-        ax = import_module("matplotlib.pyplot").subplots(figsize=(width, height), gridspec_kw=frame)[1]
+        ax = import_module("matplotlib.pyplot").subplots(figsize=(scaled(width), scaled(height)), gridspec_kw=frame)[1]
     if not isinstance(ax, Axes) or ax.name != "rectilinear":
         raise InputError(f"ax must be ordinary two-dimensional matplotlib axes, not {quoted(ax)}")
     return ax
@@ -86,7 +101,7 @@ def legend(ax: Axes, entries: Sequence[tuple[Artist, str]], left: float = 1.0) -
     """A legend beside the axes, from `left` as a share of their width. Names stay text, even "_x" or "$x_"."""
     if entries:
         artists, names = zip(*entries, strict=True)
-        look: dict[str, Any] = {"frameon": False, "fontsize": SMALL, "labelspacing": 0.8}
+        look: dict[str, Any] = {"frameon": False, "fontsize": small(), "labelspacing": 0.8}
         drawn = ax.legend(artists, [" "] * len(names), loc="upper left", bbox_to_anchor=(left, 1), **look)
         for text, name in zip(drawn.get_texts(), names, strict=True):
             text.set(text=name, **PLAIN)

@@ -1,7 +1,7 @@
 from fractions import Fraction
 from itertools import combinations
 
-import matplotlib
+import matplotlib.style
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -46,6 +46,26 @@ def test_no_text_overlaps(ax, counts):
     boxes = [Text.get_window_extent(text) for text in [*ax.texts, *ax.get_legend().get_texts()] if text.get_text()]
     assert len(boxes) > len(counts) + 5
     assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
+
+
+def test_a_slide_style_sets_the_colour_of_the_frame_and_the_size_of_all_text():
+    with matplotlib.style.context(["dark_background", {"font.size": 20}]):
+        triangle, bars = Figure((18, 9)).subplots(1, 2)
+        ec.plot.credal_set(POSTER, empirical=COUNTS, centres=True, ax=triangle)
+        ec.plot.contour(POSTER, "1/4", ax=bars)
+        triangle.figure.draw_without_rendering()
+    texts = [text for ax in (triangle, bars) for text in [*ax.texts, *ax.get_legend().get_texts()] if text.get_text()]
+    assert min(text.get_fontsize() for text in texts) == 18
+    assert not any(a.overlaps(b) for a, b in combinations(map(Text.get_window_extent, texts), 2))
+    assert {line.get_color() for line in [*triangle.lines[:3], triangle.lines[-1], *bars.lines]} == {"white"}
+    assert {text.get_bbox_patch().get_facecolor() for text in bars.texts} == {(0, 0, 0, 1)}
+
+
+def test_a_title_stands_clear_of_the_top_corner_on_small_axes():
+    ax = ec.plot.credal_set(POSTER, vertex_labels=False, ax=Figure((2, 2)).subplots())
+    title = ax.set_title("A title")
+    ax.figure.draw_without_rendering()
+    assert not any(title.get_window_extent().overlaps(text.get_window_extent()) for text in ax.texts)
 
 
 def test_overlaid_sets_follow_the_first_ones_label_order(ax):
