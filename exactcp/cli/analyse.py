@@ -9,7 +9,7 @@ from exactcp.cli import report
 from exactcp.cli.analysis import Analysis
 from exactcp.cli.data import Prediction, add_data_arguments, data_file, predict
 from exactcp.cli.documents import analysis_document
-from exactcp.cli.options import SIMPLEX_LABELS, add_output_options, check_outputs, most_rows, write_outputs
+from exactcp.cli.outputs import SIMPLEX_LABELS, add_output_options, check_outputs, most_rows, write_outputs
 from exactcp.cli.terminal import print_json, print_report
 from exactcp.core.certificate import Certificate
 from exactcp.core.limits import require_within

@@ -9,15 +9,8 @@ from typing import Any
 from exactcp.capacities.capacity import Capacity
 from exactcp.capacities.contour import Contour
 from exactcp.cli.documents import classification_document
-from exactcp.cli.options import (
-    SIMPLEX_LABELS,
-    add_output_options,
-    add_reading_options,
-    check_outputs,
-    comma_list,
-    most_rows,
-    write_outputs,
-)
+from exactcp.cli.options import add_reading_options, comma_list
+from exactcp.cli.outputs import SIMPLEX_LABELS, add_output_options, check_outputs, most_rows, write_outputs
 from exactcp.cli.terminal import print_json, print_report
 from exactcp.core.certificate import Certificate
 from exactcp.core.model import Model
