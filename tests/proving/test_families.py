@@ -216,3 +216,21 @@ def test_huge_families_start_at_once_and_state_their_size():
 def test_bad_sizes(make):
     with pytest.raises(ec.ExactCPError):
         make()
+
+
+@pytest.mark.parametrize(
+    ("make", "arguments"),
+    [(F.lower_probabilities, (4, 1)), (F.belief_functions, (4, 3)), (F.belief_functions, (5, 2))],
+)
+def test_pruning_keeps_the_first_of_each_tables_relabellings(make, arguments):
+    size = arguments[0]
+    moves = [
+        [sum(1 << order[bit] for bit in range(size) if mask >> bit & 1) for mask in range(1 << size)]
+        for order in permutations(range(size))
+    ]
+    firsts, seen = [], set()
+    for low in make(*arguments):
+        if (row := (low.denominator, *low.numerators.tolist())) not in seen:
+            firsts.append(low)
+            seen.update((row[0], *(row[1 + mask] for mask in move)) for move in moves)
+    assert list(make(*arguments, up_to_relabelling=True)) == firsts

@@ -7,7 +7,7 @@ only the first of the cases that differ by a permutation of the labels is kept.
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, lru_cache, partial
-from itertools import permutations
+from itertools import compress, permutations
 from math import comb, gcd, isqrt
 from operator import itemgetter
 
@@ -16,6 +16,7 @@ import numpy as np
 from exactcp.capacities.capacity import LowerProbability
 from exactcp.capacities.contour import Contour
 from exactcp.core import subsets
+from exactcp.core.integers import IntArray
 from exactcp.proving.families import counting, words
 from exactcp.proving.families.base import Family, Gap, chained
 from exactcp.proving.families.sizes import BEYOND, Sizes, numbered, pairs, read_sizes, show_labels, show_sizes
@@ -81,7 +82,9 @@ def lower_probabilities(
         counted = monotone and size <= counting.COUNTED_LABELS
         count = partial(counting.monotone_tables, size) if counted else lambda steps: (steps + 1) ** events
         exact = not up_to_relabelling and (counted or not monotone)
-        rule = words.monotone if monotone else words.free
+        rule: Rule = words.monotone if monotone else words.free
+        if up_to_relabelling:
+            rule = words.monotone_and_unswapped if monotone else words.unswapped
         build = partial(_lower_probability, size, grid, up_to_relabelling)
         return Words.of([grid + 1] * events, rule, build, _in_lowest_terms(count, grid), exact)
 
@@ -101,7 +104,8 @@ def belief_functions(labels: Sizes, denominator: Sizes, *, up_to_relabelling: bo
         events = (1 << size) - 2
         bound = _in_lowest_terms(lambda steps: comb(steps + events, events), grid)
         build = partial(_belief_function, size, grid, up_to_relabelling)
-        return Words.of([grid + 1] * events, partial(words.parts, grid), build, bound, exact=not up_to_relabelling)
+        rule = partial(words.unswapped_parts if up_to_relabelling else words.parts, grid)
+        return Words.of([grid + 1] * events, rule, build, bound, exact=not up_to_relabelling)
 
     most = _PERMUTED_LABELS if up_to_relabelling else _TABLE_LABELS
     return _on_grids("belief functions", labels, most, denominator, block, up_to_relabelling)
@@ -175,7 +179,16 @@ def _belief_function(size: int, grid: int, reduced: bool, word: Word) -> LowerPr
     masses = (0, *words.with_the_rest(word, grid))
     if gcd(*masses) > 1 or (reduced and not _comes_first(masses, size)):
         return Gap.SKIPPED
-    return LowerProbability.unchecked(numbered(size), subsets.zeta(np.array(masses, np.int64)), grid)
+    focal = list(compress(range(len(masses)), masses))
+    table = np.dot([masses[mask] for mask in focal], _supersets(size).take(focal, axis=0))
+    return LowerProbability.unchecked(numbered(size), table, grid)
+
+
+@cache
+def _supersets(size: int) -> IntArray:
+    """A row for each event, with 1 at those that hold it. With few focal sets this beats the zeta transform."""
+    masks = np.arange(1 << size)
+    return np.array(masks[:, None] & ~masks == 0, np.int64)
 
 
 def _comes_first(table: Word, size: int) -> bool:

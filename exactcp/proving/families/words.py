@@ -125,6 +125,41 @@ def monotone(prefix: list[int], digit: int) -> int:
     return digit
 
 
+def monotone_and_unswapped(prefix: list[int], digit: int) -> int:
+    """Tables that obey both `monotone` and `unswapped`."""
+    return unswapped(prefix, monotone(prefix, digit))
+
+
+def unswapped_parts(total: int, prefix: list[int], digit: int) -> int:
+    """Tables of `parts` that obey `unswapped` as far as the total allows, so that no prefix is a dead end."""
+    left = total - sum(prefix)
+    return total + 1 if digit > left else min(unswapped(prefix, digit), left) if left else 0
+
+
+def unswapped(prefix: list[int], digit: int) -> int:
+    """Tables from the event with mask 1 on that no swap of two neighbouring labels would bring earlier.
+
+    The first of a table's relabellings is among these, and few of the others are.
+    """
+    for partner, earlier in _swaps(len(prefix) + 1):
+        if prefix[partner] > digit and all(prefix[low] == prefix[high] for low, high in earlier):
+            digit = prefix[partner]
+    return digit
+
+
+@cache
+def _swaps(mask: int) -> list[tuple[int, list[tuple[int, int]]]]:
+    """For each swap that lowers a mask: the place that it lands on, and the earlier pairs of places that it swaps."""
+    return [
+        (
+            mask - (1 << bit) - 1,
+            [(low - 1, low + (1 << bit) - 1) for low in range(mask - (1 << bit)) if low >> bit & 3 == 1],
+        )
+        for bit in range(mask.bit_length())
+        if mask >> bit & 3 == 2
+    ]
+
+
 @cache
 def _covered_places(mask: int) -> list[int]:
     return [(mask ^ 1 << bit) - 1 for bit in subsets.members(mask) if mask != 1 << bit]
