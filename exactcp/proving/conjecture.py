@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
@@ -15,6 +16,8 @@ from exactcp.proving.outcome import Outcome
 
 Test: TypeAlias = Callable[..., Any]
 """A function of a case, or of the parts of a tuple, that returns a bool, a `Verdict` or an `Outcome`."""
+
+_CONTAINERS = frozenset({tuple, list, dict, set, Counter, defaultdict, np.ndarray})
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Finding:
 class Conjecture:
     """The statement that every case which meets `given` satisfies `holds`.
 
-    A tuple is spread over the parameters of a function that needs several, or of any function if `spread`.
+    A tuple is spread over the parameters of a function that needs several or has `*args`, or of any if `spread`.
     """
 
     def __init__(self, holds: Test, given: Test | None, spread: bool = False) -> None:
@@ -43,7 +46,8 @@ class Conjecture:
         """True if the case meets the premise and the claim, False if it misses the premise, or else a `Finding`."""
         for test, takes_parts, role in self._tests:
             try:
-                answer = test(*case) if takes_parts and isinstance(case, tuple) else test(case)
+                own = unshared(case) if type(case) in _CONTAINERS else case
+                answer = test(*own) if takes_parts and isinstance(case, tuple) else test(own)
             except (Exception, SystemExit) as error:
                 return Finding("error", case, error=raised(f"the {role}", error, f" on the case {one_line(case)}"))
             if answer is True:
@@ -60,6 +64,18 @@ class Conjecture:
                 evidence = answer if isinstance(answer, Verdict | Outcome) else None
                 return role == "claim" and Finding("refuted", case, evidence)
         return True
+
+
+def unshared(case: Any) -> Any:
+    """A case with copies of its containers, so that a claim which changes one spoils no other case or report."""
+    kind = type(case)
+    if kind in (tuple, list):
+        if _CONTAINERS.isdisjoint(map(type, case)):
+            return case[:]
+        return kind(map(unshared, case))
+    if kind is dict:
+        return {key: unshared(value) for key, value in case.items()}
+    return case.copy() if kind in _CONTAINERS else case
 
 
 def is_truth_value(answer: object) -> bool:
@@ -88,13 +104,14 @@ def one_line(case: Any) -> str:
 
 
 def _takes_parts(test: Test, what: str) -> bool:
-    """Whether a function needs several arguments, so that a tuple is to be spread over them."""
+    """Whether a function needs several arguments or has `*args`, so that a tuple is to be spread over them."""
     if not callable(test):
         raise InputError(f"{what} must be a function of a case, such as lambda case: ..., not {quoted(test)}")
     try:
-        inspect.signature(test).bind(None)
+        signature = inspect.signature(test)
+        signature.bind(None)
     except TypeError:
         return True
     except ValueError:  # a built-in with no signature
-        pass
-    return False
+        return False
+    return any(parameter.kind is parameter.VAR_POSITIONAL for parameter in signature.parameters.values())

@@ -6,21 +6,26 @@ of sets and with caches. Installed libraries count by name and version, and exac
 
 import dis
 import hashlib
-import site
+import re
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterator, MappingView
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property
-from importlib.util import find_spec
+from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
-from typing import Any
+from typing import Any, TypeAlias
 
 from exactcp.conformal.predictors import ConformalPredictor
 from exactcp.core.errors import InputError
 from exactcp.core.model import Model
+
+Name: TypeAlias = tuple[str, str]
+"""A module, and a name in it."""
+CACHED: Any = type(cache(len))
+"""The type of a function under `functools.cache`."""
 
 _PACKAGE = Path(__file__).parent.parent
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, Fraction)
@@ -31,13 +36,17 @@ _BOOKKEEPING = frozenset(
 
 
 class Fingerprint:
-    """The `digest` of some values. `imported` holds a `surface` for each name of a user's module that they use."""
+    """The `digest` of some values. `imported` holds the names that they use from the user's importable modules."""
 
     def __init__(self, *values: object) -> None:
-        self.imported: dict[tuple[str, str], str] = {}
+        self.imported: set[Name] = set()
         self._known: dict[int, tuple[object, str]] = {}
+        self.digest = self.of((own_source(), sys.version_info[:2], values))
+
+    def of(self, value: object) -> str:
+        """The digest of one more value. Where values form a cycle, it depends on those that came before."""
         try:
-            self.digest = self._of((own_source(), sys.version_info[:2], values))
+            return self._of(value)
         except RecursionError:
             raise InputError("the claim uses a value that is nested too deeply to identify; flatten it") from None
 
@@ -60,15 +69,20 @@ class Fingerprint:
             return type(value), getattr(value, "__dict__", None), *value
         if type(value) in (dict, MappingProxyType):
             return value.items()
+        if isinstance(value, MappingView):
+            return value
         if isinstance(value, CodeType):
             shape = value.co_argcount, value.co_kwonlyargcount, value.co_varnames, value.co_freevars
             return value.co_code, value.co_consts, value.co_names, value.co_exceptiontable, shape
         if isinstance(value, FunctionType):
             return self._function_parts(value)
         if isinstance(value, ModuleType):
-            return _release(value.__name__) if _is_library(value) else self._names(value, list(vars(value)))
+            return _release(value.__name__) if _is_library(value) else self._module_parts(value)
         if isinstance(value, type):
             return self._class_parts(value)
+        if isinstance(value, CACHED):
+            self._note(value)
+            return (value.__wrapped__,)
         return _object_parts(value)
 
     def _class_parts(self, kind: type) -> tuple[object, ...]:
@@ -80,9 +94,8 @@ class Fingerprint:
             and (kind.__module__ not in ("types", "abc") or hasattr(module, kind.__name__))
         ):
             return _release(kind.__module__), kind.__qualname__
-        if module and getattr(module, kind.__name__, None) is kind:
-            self._names(module, [kind.__name__])
-        return kind.__bases__, sorted(item for item in vars(kind).items() if item[0] not in _BOOKKEEPING)
+        self._note(kind)
+        return type(kind), kind.__bases__, sorted(item for item in vars(kind).items() if item[0] not in _BOOKKEEPING)
 
     def _function_parts(self, function: FunctionType) -> Iterator[object]:
         module = sys.modules.get(function.__globals__.get("__name__", ""))
@@ -94,39 +107,32 @@ class Fingerprint:
         for cell in function.__closure__ or ():
             with suppress(ValueError):  # a variable that is not set yet
                 yield cell.cell_contents
+        self._note(function)  # a library's decorator may have made it
         if not library:
             steps = list(_instructions(function.__code__))
             used = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+            if used & {"eval", "exec", "globals"}:  # which can reach any name
+                used = function.__globals__.keys() - _BOOKKEEPING
             yield [(name, function.__globals__[name]) for name in sorted(used) if name in function.__globals__]
-            yield [_source_of(step.argval) for step in steps if step.opname == "IMPORT_NAME"]
-            if module is not None and "<" not in function.__qualname__:  # so a worker imports it by name
-                self._names(module, [function.__name__, *used])
+            yield list(_late_imports(steps, function.__globals__))
 
-    def _names(self, module: ModuleType, names: list[str]) -> list[tuple[str, object]]:
-        """Those of the names that a user's module defines, with their values. They are noted in `imported`."""
-        items = [(name, vars(module)[name]) for name in sorted(set(names) & vars(module).keys() - _BOOKKEEPING)]
-        if module.__name__ != "__main__":  # which travels to workers by value
-            self.imported.update({(module.__name__, name): surface(value) for name, value in items})
-        return items
+    def _module_parts(self, module: ModuleType) -> list[tuple[str, object]]:
+        names = sorted(vars(module).keys() - _BOOKKEEPING)
+        if _loaded(module.__name__) is module:
+            self.imported.update((module.__name__, name) for name in names)
+        return [(name, vars(module)[name]) for name in names]
+
+    def _note(self, definition: Any) -> None:
+        if importable(definition) and not _is_library(sys.modules[definition.__module__]):
+            self.imported.add((definition.__module__, definition.__qualname__.partition(".")[0]))
 
 
-def surface(value: Any) -> str:
-    """A digest of code and constants alone, which is the same in every process that loaded the same source."""
-    if type(value) in _PLAIN:
-        return _plain(value)
-    parts: list[Any] = []
-    if isinstance(value, CodeType):
-        parts = [value.co_code, value.co_consts, value.co_names]
-    elif isinstance(value, FunctionType):
-        parts = [value.__code__, value.__defaults__, getattr(value, "__wrapped__", None)]
-    elif isinstance(value, type):
-        parts = [method for _, method in sorted(vars(value).items()) if isinstance(method, FunctionType)]
-    elif type(value) in (tuple, frozenset):
-        parts = list(value)
-    elif hasattr(type(value), "cache_info"):
-        parts = [value.__wrapped__]
-    digests = list(map(surface, parts))
-    return _hashed(repr(sorted(digests) if isinstance(value, frozenset) else digests).encode())
+def importable(definition: Any) -> bool:
+    """Whether another process can find a function or a class by its name."""
+    found = _loaded(definition.__module__)
+    for name in getattr(definition, "__qualname__", "").split("."):
+        found = getattr(found, name, None)
+    return found is definition
 
 
 @cache
@@ -147,12 +153,12 @@ def _object_parts(value: Any) -> tuple[object, ...]:
         return value.fget, value.fset
     if isinstance(value, cached_property):
         return (value.func,)
-    if isinstance(value, staticmethod | classmethod) or hasattr(type(value), "cache_info"):
+    if isinstance(value, staticmethod | classmethod):
         return (value.__wrapped__,)
     try:
         recipe = value.__reduce_ex__(4)
-    except Exception:  # a lock, an open file or the like, whose state cannot be read
-        return (type(value),)
+    except Exception:  # a lock, a solver's object or the like, whose state shows only in its text
+        return type(value), re.sub(r" at 0x\w+", "", repr(value))
     if isinstance(recipe, str):
         return type(value), getattr(value, "__module__", None), recipe
     return *recipe[:3], *(list(items or ()) for items in recipe[3:5])
@@ -165,13 +171,21 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
             yield from _instructions(constant)
 
 
-def _source_of(name: str) -> bytes:
-    """The text of a user's module that a function imports in its body, and that may not be loaded yet."""
-    with suppress(ImportError, ValueError):
-        spec = find_spec(name)
-        if spec and spec.origin and spec.has_location and not _is_installed(spec.origin):
-            return Path(spec.origin).read_bytes()
-    return b""
+def _late_imports(steps: list[dis.Instruction], names: dict[str, Any]) -> Iterator[ModuleType]:
+    """The user's modules that a function imports in its body. They are imported now, as they will be when it runs."""
+    steps = [step for step in steps if step.opname != "EXTENDED_ARG"]
+    for level, wanted, step in zip(steps, steps[1:], steps[2:], strict=False):
+        if step.opname == "IMPORT_NAME":
+            with suppress(Exception):  # the function raises it again, if it ever gets that far
+                name = resolve_name("." * level.argval + step.argval, names.get("__package__"))
+                spec = find_spec(name.partition(".")[0])
+                if spec and not (spec.has_location and _is_installed(spec.origin)):
+                    yield __import__(name, fromlist=wanted.argval or ())
+
+
+def _loaded(module: str) -> ModuleType | None:
+    """A module that is loaded, unless it is the main script or notebook, which no other process can import."""
+    return None if module == "__main__" else sys.modules.get(module)
 
 
 def _is_library(module: ModuleType) -> bool:
@@ -184,8 +198,9 @@ def _is_library(module: ModuleType) -> bool:
 
 @cache
 def _is_installed(file: str) -> bool:
-    folders = [str(_PACKAGE), sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
-    return any(Path(file).is_relative_to(folder) for folder in folders if folder != sys.prefix)
+    path = Path(file)
+    ours_or_standard = path.is_relative_to(_PACKAGE) or path.is_relative_to(sysconfig.get_path("stdlib"))
+    return ours_or_standard or not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
 
 
 def _release(module: str) -> tuple[str, str]:

@@ -12,7 +12,15 @@ from exactcp.core.verdict import Verdict
 Status: TypeAlias = Literal["holds", "refuted", "inconclusive", "not checkable"]
 """The last belongs only to a listed statement that no finite check can settle."""
 
-_STANDARD_NAMES = {"Counter": "collections", "Decimal": "decimal", "Fraction": "fractions", "inf": "math"}
+_IMPORTS = {
+    "Counter": "from collections import Counter",
+    "Decimal": "from decimal import Decimal",
+    "Fraction": "from fractions import Fraction",
+    "inf": "from math import inf",
+    "nan": "from math import nan",
+    "np": "import numpy as np",
+    "array": "from numpy import array",
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -76,7 +84,7 @@ def _assignment(name: str, value: object) -> list[str]:
         names = {node.id for node in ast.walk(ast.parse(line)) if isinstance(node, ast.Name)}
     except (SyntaxError, ValueError):  # a user's own case, whose repr is not source
         return [_comment(line)]
-    imports = [f"from {module} import {used}" for used, module in _STANDARD_NAMES.items() if used in names]
+    imports = [statement for used, statement in _IMPORTS.items() if used in names]
     if ours := sorted(names & vars(sys.modules["exactcp"]).keys()):
         imports.append(f"from exactcp import {', '.join(ours)}")
     return [*imports, line]

@@ -1,5 +1,7 @@
 """Random search, for sizes past an exhaustive one."""
 
+from math import inf
+from time import monotonic
 from typing import Any
 
 from exactcp.core.errors import InputError, ScoreError
@@ -15,6 +17,7 @@ def random_search(strategy: Any, holds: Test, given: Test | None = None, *, trie
     """Try a claim on cases drawn from a Hypothesis strategy, and shrink the first counterexample.
 
     The answer is "refuted" or "inconclusive", never "holds". The claim and the premise are as for `search`.
+    The time limit of `search_settings` applies.
 
     >>> from exactcp import check_monotone, strategies
     >>> models = strategies.k_monotone_lower_probabilities(labels=5, k=2)
@@ -27,7 +30,8 @@ def random_search(strategy: Any, holds: Test, given: Test | None = None, *, trie
         raise InputError(f"random_search needs a strategy, such as one of ec.strategies, not {quoted(strategy)}")
     conjecture, tries, seed = Conjecture(holds, given), whole(tries, "tries", least=1), whole(seed, "the seed")
     findings: list[Finding] = []
-    met, undecided, interrupted = 0, 0, False
+    met, undecided, interrupted, late = 0, 0, False, False
+    deadline = monotonic() + settings.seconds_allowed(None, inf)
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -43,6 +47,8 @@ def random_search(strategy: Any, holds: Test, given: Test | None = None, *, trie
     @hypothesis.given(strategy)
     def attempt(case: Any) -> None:
         nonlocal met, undecided
+        if monotonic() >= deadline:
+            raise _OutOfTime
         result = conjecture.judge(case)
         progress.advance()
         if isinstance(result, Finding) and result.kind == "inconclusive":
@@ -63,10 +69,13 @@ def random_search(strategy: Any, holds: Test, given: Test | None = None, *, trie
             raise ScoreError(f"the claim answered in two ways{where}; make it depend on nothing but its case") from None
         except KeyboardInterrupt:
             interrupted = True
+        except _OutOfTime:
+            late = True
     scope = counted(met, "random case") + " that met the premise" * (given is not None) + f", from seed {show(seed)}"
     if not findings:
         left = f", and {undecided:,} more were not settled" * bool(undecided)
-        message = f"Inconclusive: a random search proves nothing. There is no counterexample in {scope}{left}."
+        reason = "the time limit was reached" if late else "a random search proves nothing"
+        message = f"Inconclusive: {reason}. There is no counterexample in {scope}{left}."
         return Outcome("inconclusive", scope, message, met, interrupted=interrupted)
     if (found := findings[0]).error is not None:
         raise found.error
@@ -76,3 +85,7 @@ def random_search(strategy: Any, holds: Test, given: Test | None = None, *, trie
 
 class _Found(Exception):
     """Tells Hypothesis to shrink this case."""
+
+
+class _OutOfTime(BaseException):
+    """Ends the run at once. Hypothesis would take an `Exception` for a failure, and shrink it."""

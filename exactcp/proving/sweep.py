@@ -7,7 +7,6 @@ lowest first. So no family has to know how its cases are spread, and a slow case
 import os
 from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -17,7 +16,7 @@ from exactcp.core.text import quoted
 from exactcp.proving.conjecture import Conjecture, printable
 from exactcp.proving.families.base import Family
 from exactcp.proving.ledger import Checkpoint, Ledger
-from exactcp.proving.slices import Report, pack, pack_conjecture, scan, scan_packed
+from exactcp.proving.slices import Report, scan
 
 _SHORTEST_SLICE, _LONGEST_SLICE = 0.01, 0.25
 _FASTEST_GROWTH = 32
@@ -73,8 +72,9 @@ class Sweep:
             self._record(scan(self.family, self.conjecture, *gap, min(_LONGEST_SLICE, left)))
 
     def _shared(self, executor: Executor, workers: int) -> None:
-        threads = isinstance(executor, ThreadPoolExecutor)
-        packed = b"" if threads else pack_conjecture(self.conjecture, self.family)
+        from exactcp.proving.shipping import Shipment, scan_shipped
+
+        shipment = None if isinstance(executor, ThreadPoolExecutor) else Shipment(self.family, self.conjecture)
         running: dict[Future[Report], tuple[int, int]] = {}
         width = 16
         try:
@@ -84,11 +84,12 @@ class Sweep:
                 while len(running) < 2 * workers and (gap := self._next_gap(running.values())):
                     share = max((self.limit - gap[0]) // (2 * workers), width // 8, 1)  # so that all end together
                     start, stop = gap[0], min(gap[1], gap[0] + min(width, share))
-                    if threads:
-                        task = partial(scan, self.family, self.conjecture)
+                    extent = start, stop, min(2 * seconds, left)
+                    if shipment is None:
+                        future = executor.submit(scan, self.family, self.conjecture, *extent)
                     else:
-                        task = partial(scan_packed, pack(self.family.part(start, stop)), packed)
-                    running[executor.submit(task, start, stop, min(2 * seconds, left))] = start, stop
+                        future = executor.submit(scan_shipped, shipment.manifest, shipment.packed(start, stop), *extent)
+                    running[future] = start, stop
                 for future in wait(running, min(left, _LONGEST_SLICE), FIRST_COMPLETED).done:
                     start, stop = running.pop(future)
                     self._record(report := future.result())
@@ -100,10 +101,12 @@ class Sweep:
         except Exception as error:
             self.obstacle = printable(f"the executor failed with {type(error).__name__}: {error}").rstrip(".: ")
         finally:
-            self._wind_down(running)
+            self._wind_down(executor, running)
 
-    def _wind_down(self, running: dict[Future[Report], tuple[int, int]]) -> None:
+    def _wind_down(self, executor: Executor, running: dict[Future[Report], tuple[int, int]]) -> None:
         """Withdraw the slices that have not begun, and keep the work of those that end soon."""
+        if type(executor).__module__.startswith("distributed."):  # Dask would cancel those that have begun as well
+            wait(running, _GRACE_SECONDS)
         begun = [future for future in running if not future.cancel()]
         if not self.complete:
             for future in wait(begun, _GRACE_SECONDS).done:

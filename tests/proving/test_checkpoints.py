@@ -126,6 +126,11 @@ def digest(text):
         "m = types.ModuleType('mine'); m.limit = ?\nholds = lambda x: x < m.limit",
         "holds = ec.families.indexed(3, lambda index: index * ?, 'same name')",
         "holds = ec.families.listed([1, ?], 'same name')",
+        "view = {1: ?}.values()\nholds = lambda x: x in view",
+        "import z3\nbound = z3.RealVal(?)\nholds = lambda x: bound",
+        "LIMIT = ?\nholds = lambda x: eval('x < LIMIT')",
+        "LIMIT = ?\nholds = lambda x: x < globals()['LIMIT']",
+        "class M(type):\n  limit = ?\nclass A(metaclass=M): pass\nholds = lambda x: x < A.limit",
         "big = 10**5000 + ?\nholds = lambda x: x < big",
     ],
 )
@@ -142,10 +147,16 @@ def test_the_fingerprint_ignores_caches():
     assert Fingerprint(pi, predictor).digest == before
 
 
-def test_the_fingerprint_follows_a_module_imported_inside_the_claim(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
-    digests = set()
-    for limit in (1, 2):
-        (tmp_path / "late_import.py").write_text(f"LIMIT = {limit}")
-        digests.add(digest("def holds(x):\n  import late_import\n  return x < late_import.LIMIT"))
-    assert len(digests) == 2
+@pytest.mark.parametrize("statement", ["import late.outer", "from late import outer", "from late.outer import limit"])
+def test_the_fingerprint_follows_modules_imported_inside_the_claim(tmp_path, monkeypatch, statement):
+    digests = []
+    for run, limit in enumerate((1, 1, 2)):
+        (package := tmp_path / str(run) / "late").mkdir(parents=True)
+        (package / "__init__.py").touch()
+        (package / "outer.py").write_text("def limit():\n  from .inner import LIMIT\n  return LIMIT")
+        (package / "inner.py").write_text(f"LIMIT = {limit}")
+        monkeypatch.syspath_prepend(package.parent)
+        digests.append(digest(f"def holds(x):\n  {statement}"))
+        for name in ("late", "late.outer", "late.inner"):
+            del sys.modules[name]
+    assert digests[0] == digests[1] != digests[2]

@@ -1,5 +1,8 @@
+import functools
+import importlib
 import itertools
 import os
+import sys
 import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
@@ -168,6 +171,24 @@ def test_a_tuple_is_spread_over_several_parameters():
     assert spread.counterexample == whole.counterexample == (ec.Contour({0: 0, 1: 1}), 1)
 
 
+def test_a_tuple_is_spread_over_starred_parameters():
+    pairs = F.product([1], [1, 2])
+    assert ec.search(pairs, lambda first, *rest: all(other == first for other in rest)).counterexample == (1, 2)
+    assert ec.search(pairs, lambda *parts: len(set(parts)) == 1).counterexample == (1, 2)
+
+
+@pytest.mark.parametrize("case", [[1, 2], {1, 2}, {1: 1, 2: 2}])
+def test_a_claim_that_changes_its_case_spoils_nothing(case):
+    def emptied(items):
+        size = len(items)
+        items.clear()
+        return size == 2
+
+    assert ec.search(F.product([case], range(3)), lambda items, _: emptied(items), lambda items, _: emptied(items))
+    assert ec.search([{"in": [case]}], lambda outer: not emptied(outer["in"][0])).counterexample == {"in": [case]}
+    assert len(case) == 2
+
+
 def test_users_families(executor):
     for family in (
         F.indexed(500, lambda index: index * index, "squares"),
@@ -204,6 +225,13 @@ def test_a_refutation_prints_as_python_that_rebuilds_the_case(family, holds):
     assert "Refuted" in outcome._repr_html_()
 
 
+@pytest.mark.parametrize("case", [float("nan"), np.int64(3), np.array([1, 2])])
+def test_a_refutation_imports_what_its_case_needs(case):
+    names = {}
+    exec(str(ec.search([case], lambda _: False)), names)
+    assert repr(names["counterexample"]) == repr(case)
+
+
 def test_a_refutation_carries_the_witness(executor):
     outcome = ec.search(F.lower_probabilities(3, 2), lambda low: ec.check_monotone(low, 2), executor=executor)
     assert outcome.witness == ec.check_monotone(outcome.counterexample, 2).witness
@@ -223,16 +251,74 @@ def test_a_claim_that_differs_in_a_worker_is_refused(processes):
         ec.search(range(9), lambda _: os.getpid() == home, executor=processes)
 
 
-def test_a_worker_with_an_older_copy_of_a_module_is_refused(tmp_path, monkeypatch):
-    (tmp_path / "stale_claim.py").write_text("LIMIT = 100\ndef holds(number):\n    return number < LIMIT\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    import stale_claim
+MODULE = """
+import functools
+LIMIT, LIMITS = 100, [100]
+class Config:
+    limit = 100
+    def allows(self, number): return number < self.limit and number < LIMIT
+def constant(number): return number < LIMIT
+def in_a_list(number): return number < LIMITS[0]
+def in_a_class(number): return number < Config.limit
+@functools.cache
+def cached(number): return number < LIMIT
+"""
 
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        assert ec.search(range(50), stale_claim.holds, executor=pool)
-        monkeypatch.setattr(stale_claim, "LIMIT", 10)
-        with pytest.raises(ec.InputError, match=r"stale_claim\.LIMIT"):
-            ec.search(range(50), stale_claim.holds, executor=pool)
+
+@pytest.fixture(scope="module")
+def pool_and_module(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("modules")
+    (folder / "stale_claim.py").write_text(MODULE)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            yield pool, importlib.import_module("stale_claim")
+    del sys.modules["stale_claim"]
+
+
+def importing_late():
+    def holds(number):
+        from stale_claim import LIMIT
+
+        return number < LIMIT
+
+    return holds
+
+
+@pytest.mark.parametrize(
+    ("arguments", "change"),
+    [
+        (lambda m: (range(50), m.constant), "LIMIT = 10"),
+        (lambda m: (range(50), m.in_a_list), "LIMITS[0] = 10"),
+        (lambda m: (range(50), m.in_a_class), "Config.limit = 10"),
+        (lambda m: (range(50), m.Config().allows), "LIMIT = 10"),
+        (lambda m: (range(50), m.cached), "LIMIT = 10"),
+        (lambda m: (range(50), lambda number: number < m.LIMITS[0]), "LIMITS[0] = 10"),
+        (lambda m: ([m.constant], lambda test: test(50)), "LIMIT = 10"),
+        (lambda m: (range(50), importing_late()), "LIMIT = 10"),
+    ],
+)
+def test_a_worker_with_another_copy_of_a_module_is_refused(pool_and_module, arguments, change):
+    pool, module = pool_and_module
+    exec(MODULE, vars(module))
+    assert ec.search(*arguments(module), executor=pool)
+    exec(change, vars(module))
+    with pytest.raises(ec.InputError, match=r"a worker's 'stale_claim\."):
+        ec.search(*arguments(module), executor=pool)
+
+
+def test_an_object_in_both_the_family_and_the_claim_stays_one_object(executor):
+    scores = [lambda: 0 for _ in range(40)]
+    for family in (scores, F.product(scores)):
+        assert ec.search(family, lambda case: case not in (scores[30], (scores[30],)), executor=executor).cases == 31
+
+
+def test_a_cached_function_with_no_importable_name_travels(executor):
+    @functools.cache
+    def fibonacci(n):
+        return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+
+    assert ec.search(range(300), lambda n: fibonacci(n) < 10**40, executor=executor).counterexample == 194
 
 
 def test_a_broken_pool_is_inconclusive():

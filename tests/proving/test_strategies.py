@@ -77,3 +77,10 @@ def test_errors_and_interrupts():
     with pytest.raises(ec.InputError, match="random_search"):
         ec.search(S.levels(), lambda _: True)
     assert ec.random_search(S.levels(), interrupt).interrupted
+
+
+def test_a_random_search_obeys_the_time_limit_of_the_settings():
+    with ec.search_settings(time_limit=0):
+        outcome = ec.random_search(ec.strategies.levels(), lambda _: False)
+    assert (outcome.status, outcome.cases) == ("inconclusive", 0)
+    assert "time limit" in outcome.message

@@ -1,4 +1,6 @@
 import operator
+import signal
+import threading
 from fractions import Fraction
 
 import numpy as np
@@ -127,6 +129,39 @@ def test_a_time_limit_is_inconclusive():
         outcome = ec.implies("2-monotone", "coherent", 8, time_limit=limit)
         assert outcome.status == "inconclusive"
         assert "time limit" in outcome.message
+
+
+@pytest.mark.parametrize("test", [lambda a: bool(a < 1), lambda a: a < 0.5, lambda a: a * a < 1])
+def test_a_claim_cannot_catch_its_refusal(test):
+    def holds(alpha):
+        try:
+            return test(alpha)
+        except ValueError:
+            return True
+
+    with pytest.raises(ec.InputError):
+        ec.prove(S.level(), holds)
+
+
+def test_a_claim_that_changes_its_gamble_spoils_nothing():
+    outcome = ec.prove(S.gamble(2), lambda gamble: gamble.pop() <= 0, given=lambda gamble: gamble.pop() == 1)
+    assert outcome.counterexample[1] == 1
+
+
+def test_ctrl_c_inside_z3_is_an_interrupt(monkeypatch):
+    check, main = z3.Solver.check, threading.get_ident()
+
+    def endless(solver):
+        pigeons = [z3.Int(f"pigeon{index}", solver.ctx) for index in range(30)]
+        solver.add(z3.Distinct(pigeons), *(z3.And(hole >= 0, hole < 29) for hole in pigeons))
+        (timer := threading.Timer(0.1, signal.pthread_kill, (main, signal.SIGINT))).start()
+        answer = check(solver)
+        timer.cancel()
+        return answer
+
+    monkeypatch.setattr(z3.Solver, "check", endless)
+    outcome = ec.implies("belief", "monotone", labels=3)
+    assert (outcome.status, outcome.interrupted) == ("inconclusive", True)
 
 
 @pytest.mark.parametrize("answered", [0, 1])

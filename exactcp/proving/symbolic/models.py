@@ -6,10 +6,21 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any, NoReturn
 
-from exactcp.core.errors import InputError, LabelError
+from exactcp.core.errors import LabelError
 from exactcp.core.labels import Event, Label, LabelSpace, is_mapping
 from exactcp.core.text import quoted
-from exactcp.proving.symbolic.terms import Real, Symbolic, Truth, all_of, any_of, if_then, maximum, negation, where
+from exactcp.proving.symbolic.terms import (
+    Real,
+    Symbolic,
+    Truth,
+    all_of,
+    any_of,
+    if_then,
+    maximum,
+    negation,
+    refuse,
+    where,
+)
 
 
 class SymbolicEvent(Symbolic):
@@ -52,7 +63,7 @@ class SymbolicEvent(Symbolic):
         return (self >= other) & (self != other)
 
     def _refuse(self, *_: object) -> NoReturn:
-        raise InputError("an unknown event cannot be listed or counted; use member, size and total from ec.symbolic")
+        refuse("an unknown event cannot be listed or counted; use member, size and total from ec.symbolic")
 
     __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
     __len__ = __contains__ = _refuse

@@ -1,6 +1,7 @@
 """Deciding a piecewise-linear claim for all real values, with z3."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from fractions import Fraction
 from itertools import groupby
 from math import lcm
@@ -11,9 +12,9 @@ from exactcp.core.errors import InputError, ScoreError
 from exactcp.core.numbers import Number, parse
 from exactcp.core.text import quoted
 from exactcp.proving import settings
-from exactcp.proving.conjecture import Conjecture, Finding, Test, is_truth_value, one_line, raised
+from exactcp.proving.conjecture import Conjecture, Finding, Test, is_truth_value, one_line, raised, unshared
 from exactcp.proving.outcome import Outcome
-from exactcp.proving.symbolic.terms import Condition, Term, Truth, as_formula, negation
+from exactcp.proving.symbolic.terms import Condition, Term, Truth, as_formula, negation, refusals
 from exactcp.proving.symbolic.unknowns import Unknown
 
 DEFAULT_SECONDS = 60.0
@@ -100,6 +101,7 @@ class _Problem:
         import z3
 
         self._z3, self._context, self._unknowns, self._deadline = z3, z3.Context(), unknowns, deadline
+        self._thread = ThreadPoolExecutor(1)
         self._variables: list[tuple[str, Any]] = []
         self._arguments, self._domain = [], []
         for number, unknown in enumerate(unknowns):
@@ -114,12 +116,18 @@ class _Problem:
 
     def stated(self, test: Test, who: str) -> Truth:
         """What a user's function says about the unknowns."""
+        caught: list[InputError] = []
+        token = refusals.set(caught)
         try:
-            answer = test(*self._arguments)
+            answer = test(*unshared(self._arguments))
         except InputError:
             raise
         except (Exception, SystemExit) as error:
             raise raised(who, error, " on symbols") from error
+        finally:
+            refusals.reset(token)
+        if caught:
+            raise caught[0]
         if not isinstance(answer, Condition) and (isinstance(answer, Outcome) or not is_truth_value(answer)):
             shown = "a number" if isinstance(answer, Term) else quoted(answer)
             raise ScoreError(f"{who} returned {shown}; return a condition, such as x <= y")
@@ -162,11 +170,18 @@ class _Problem:
     def _satisfiable(self, solver: Any) -> bool:
         if (left := self._deadline - monotonic()) <= 0:
             raise _Undecided("the time limit was reached")
-        solver.set(timeout=min(int(left * 1000) + 1, 2**31 - 1))
-        if (answer := solver.check()) != self._z3.unknown:
+        # z3's own handler swallows a Ctrl-C, or reports it as it does a timeout. So Python keeps the signal and waits.
+        solver.set(timeout=min(int(left * 1000) + 1, 2**31 - 1), ctrl_c=False)
+        running = self._thread.submit(solver.check)
+        try:
+            answer = running.result()
+        finally:
+            while not running.done():
+                self._context.interrupt()
+                wait([running], 0.05)
+        if answer != self._z3.unknown:
             return bool(answer == self._z3.sat)
-        if "keyboard" in (reason := solver.reason_unknown()):
-            raise KeyboardInterrupt
+        reason = solver.reason_unknown()
         raise _Undecided("the time limit was reached" if monotonic() >= self._deadline else f"z3 gave up ({reason})")
 
     def rounded(self, values: list[Any], *conditions: Truth) -> list[Any]:

@@ -6,6 +6,7 @@ could mean one thing in the first run and another in the second is refused.
 
 import operator
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import reduce
 from numbers import Rational
@@ -22,6 +23,17 @@ Truth: TypeAlias = Any
 Real: TypeAlias = Any
 """A `Term`, an int or a Fraction."""
 
+refusals: ContextVar[list[InputError] | None] = ContextVar("refusals", default=None)
+"""Where a proof collects them. A claim that catches one goes on down a branch that its unknowns did not choose."""
+
+
+def refuse(message: str, kind: type[InputError] = InputError) -> NoReturn:
+    """Raise an error about a use of unknowns, in a way that a claim cannot hide."""
+    error = kind(message)
+    if (collected := refusals.get()) is not None:
+        collected.append(error)
+    raise error
+
 
 class Symbolic:
     """Something that depends on unknowns, so that Python cannot branch on it."""
@@ -29,13 +41,13 @@ class Symbolic:
     __array_ufunc__ = None  # numpy's numbers then leave each operation to us
 
     def __bool__(self) -> NoReturn:
-        raise InputError(
+        refuse(
             "an unknown has no truth value, so if, and, or, not, in, all, any, max, min and a < b < c cannot use it; "
             "use all_of, any_of, negation, if_then, where, member, maximum and minimum from ec.symbolic"
         )
 
     def __eq__(self, other: object) -> Any:
-        raise InputError("unknown models cannot be compared as a whole; compare their values")
+        refuse("unknown models cannot be compared as a whole; compare their values")
 
     def __ne__(self, other: object) -> Any:
         return negation(self == other)
@@ -60,7 +72,7 @@ class Condition(Symbolic):
         return self if other else negation(self)
 
     def __invert__(self) -> NoReturn:
-        raise InputError("~ does not negate Python's own booleans; use ec.symbolic.negation")
+        refuse("~ does not negate Python's own booleans; use ec.symbolic.negation")
 
     __rand__, __ror__ = __and__, __or__
 
@@ -185,24 +197,22 @@ def _truth(value: Truth) -> Condition | bool:
         return value
     if isinstance(value, bool | np.bool_ | Verdict):
         return bool(value)
-    raise InputError(
-        f"a condition such as x <= y is needed, not {'a number' if type(value) is Term else quoted(value)}"
-    )
+    refuse(f"a condition such as x <= y is needed, not {'a number' if type(value) is Term else quoted(value)}")
 
 
 def _real(value: Real) -> Term | Fraction:
     if isinstance(value, Term):
         return value
     if isinstance(value, Condition):
-        raise NumberError("a condition is not a number; use ec.symbolic.where(condition, 1, 0)")
+        refuse("a condition is not a number; use ec.symbolic.where(condition, 1, 0)", NumberError)
     if not isinstance(value, Rational):  # a float would be rounded when the counterexample is confirmed
-        raise NumberError(f"a symbolic claim takes only ints and Fractions, not {quoted(value)}; write a Fraction")
+        refuse(f"a symbolic claim takes only ints and Fractions, not {quoted(value)}; write a Fraction", NumberError)
     return Fraction(int(value.numerator), int(value.denominator))
 
 
 def _constant(value: Real) -> Fraction:
     if isinstance(number := _real(value), Term):
-        raise InputError("the claim must be piecewise linear; multiply and divide only by constants")
+        refuse("the claim must be piecewise linear; multiply and divide only by constants")
     return number
 
 
