@@ -4,9 +4,7 @@ from typing import Any
 
 import exactcp as ec
 from exactcp import families, symbolic
-from proofs_checks._cases import (
-    Answers,
-)
+from proofs_checks._cases import Answers
 
 SOURCE = "Lecture notes, equation (3)"
 

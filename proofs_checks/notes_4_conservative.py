@@ -1,19 +1,25 @@
 """Conformal predictors are conservatively valid."""
 
 from fractions import Fraction
-from itertools import product
+from functools import cache
+from itertools import combinations, product
+from typing import Any
 
 import exactcp as ec
 from exactcp import families
-from proofs_checks._cases import (
-    Answers,
-    Counts,
-    Predictor,
-    for_all_online_cases,
-    p_values,
-)
+from proofs_checks._cases import Answers, Counts, Predictor, for_all_online_cases, p_values
 
 SOURCE = "Lecture notes, propositions 2.3 and 2.6"
+
+
+def p_values_met(predictor: Predictor, urn: ec.Urn) -> frozenset[Any]:
+    """The p-value of each label that the urn can give after some data.
+
+    The errors depend on nothing else, so the many predictors that agree on these share one check.
+    """
+    balls = [label for label in sorted(urn) for _ in range(urn[label])]
+    contours = {data: predictor(data) for n in range(len(balls)) for data in set(combinations(balls, n))}
+    return frozenset(((data, y), pi[y]) for data, pi in contours.items() for y in urn if data.count(y) < urn[y])
 
 
 @ec.claim(
@@ -21,13 +27,22 @@ SOURCE = "Lecture notes, propositions 2.3 and 2.6"
     source=SOURCE,
 )
 def conservative(deep: bool) -> Answers:
-    def holds(predictor: Predictor, urn: ec.Urn, horizon: int) -> ec.Outcome:
-        # The law of the errors changes only at a p-value, and the trials dominate more as α rises.
-        return ec.search(
-            p_values(horizon), lambda alpha: ec.check_conservative(ec.error_law(predictor, urn, horizon, alpha), alpha)
-        )
+    @cache
+    def dominated(urn: ec.Urn, horizon: int, met: frozenset[Any]) -> ec.Outcome:
+        table = dict(met)
 
-    return for_all_online_cases(deep, holds, longest=4)
+        def predictor(data: tuple[int, ...]) -> dict[int, Fraction]:
+            return {label: table.get((tuple(sorted(data)), label), Fraction(1)) for label in urn}
+
+        def holds(alpha: Fraction) -> ec.Verdict:
+            return ec.check_conservative(ec.error_law(predictor, urn, horizon, alpha), alpha)
+
+        # The law of the errors changes only at a p-value, and the trials dominate more as α rises.
+        return ec.search(p_values(horizon), holds)
+
+    return for_all_online_cases(
+        deep, lambda predictor, urn, horizon: dominated(urn, horizon, p_values_met(predictor, urn)), longest=4
+    )
 
 
 @ec.claim("P(error | the earlier errors) ≤ α.", source=f"{SOURCE}, read one trial at a time", expected="refuted")

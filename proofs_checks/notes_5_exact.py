@@ -5,13 +5,7 @@ from itertools import pairwise
 
 import exactcp as ec
 from exactcp import families
-from proofs_checks._cases import (
-    Answers,
-    Predictor,
-    all_data,
-    for_all_online_cases,
-    p_values,
-)
+from proofs_checks._cases import Answers, Predictor, all_data, for_all_online_cases, p_values
 
 SOURCE = "Lecture notes, propositions 2.4 and 2.6"
 

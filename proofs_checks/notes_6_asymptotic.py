@@ -3,12 +3,7 @@
 from math import comb
 
 import exactcp as ec
-from proofs_checks._cases import (
-    Answers,
-    Predictor,
-    for_all_online_cases,
-    p_values,
-)
+from proofs_checks._cases import Answers, Predictor, for_all_online_cases, p_values
 
 SOURCE = "Lecture notes, proposition 2.1 and corollary 2.5"
 

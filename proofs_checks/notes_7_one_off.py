@@ -1,10 +1,7 @@
 """One-off prediction. As printed, its definition repeats the paragraph before; it means one prediction at a fixed n."""
 
 import exactcp as ec
-from proofs_checks._cases import (
-    Answers,
-    for_all_predictors,
-)
+from proofs_checks._cases import Answers, for_all_predictors
 
 SOURCE = "Lecture notes, on one-off conformal predictors"
 

@@ -4,9 +4,7 @@ from fractions import Fraction
 
 import exactcp as ec
 from exactcp import families
-from proofs_checks._cases import (
-    Answers,
-)
+from proofs_checks._cases import Answers
 
 SOURCE = "Poster, section 2"
 

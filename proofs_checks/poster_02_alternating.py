@@ -7,11 +7,7 @@ from typing import Any
 
 import exactcp as ec
 from exactcp import families, symbolic
-from proofs_checks._cases import (
-    Answers,
-    small_contours,
-    subsets,
-)
+from proofs_checks._cases import Answers, small_contours, subsets
 
 SOURCE = "Poster, inequality (1)"
 

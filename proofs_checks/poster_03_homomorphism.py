@@ -5,10 +5,7 @@ from typing import Any
 
 import exactcp as ec
 from exactcp import families, symbolic
-from proofs_checks._cases import (
-    Answers,
-    small_contours,
-)
+from proofs_checks._cases import Answers, small_contours
 
 SOURCE = "Poster, lemma of section 3"
 

@@ -5,12 +5,7 @@ from typing import Any
 
 import exactcp as ec
 from exactcp import families, symbolic
-from proofs_checks._cases import (
-    Answers,
-    lower_envelope,
-    small_contours,
-    subsets,
-)
+from proofs_checks._cases import Answers, lower_envelope, small_contours, subsets
 
 SOURCE = "Poster, lemma of section 4"
 

@@ -5,10 +5,7 @@ from itertools import pairwise
 
 import exactcp as ec
 from exactcp import families
-from proofs_checks._cases import (
-    lower_envelope,
-    small_contours,
-)
+from proofs_checks._cases import lower_envelope, small_contours
 
 SOURCE = "Poster, definition of an IHDR"
 

@@ -5,11 +5,7 @@ from typing import Any
 
 import exactcp as ec
 from exactcp import families, symbolic
-from proofs_checks._cases import (
-    Answers,
-    lower_envelope,
-    small_contours,
-)
+from proofs_checks._cases import Answers, lower_envelope, small_contours
 
 SOURCE = "Poster, first proposition"
 

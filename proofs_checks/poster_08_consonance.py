@@ -2,9 +2,7 @@
 
 import exactcp as ec
 from exactcp import families
-from proofs_checks._cases import (
-    always_consonant,
-)
+from proofs_checks._cases import always_consonant
 
 SOURCE = "Poster, section 4, on finite spaces"
 

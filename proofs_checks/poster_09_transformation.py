@@ -5,12 +5,7 @@ from typing import Any
 
 import exactcp as ec
 from exactcp import families
-from proofs_checks._cases import (
-    Answers,
-    Predictor,
-    always_consonant,
-    for_all_predictors,
-)
+from proofs_checks._cases import Answers, Predictor, always_consonant, for_all_predictors
 
 SOURCE = "Poster, section 4"
 

@@ -2,10 +2,7 @@
 
 import exactcp as ec
 from exactcp import families
-from proofs_checks._cases import (
-    Counts,
-    corners,
-)
+from proofs_checks._cases import Counts, corners
 
 SOURCE = "Poster, section 5"
 

@@ -4,10 +4,7 @@ from fractions import Fraction
 
 import exactcp as ec
 from exactcp import families
-from proofs_checks._cases import (
-    Counts,
-    corners,
-)
+from proofs_checks._cases import Counts, corners
 
 SOURCE = "Poster, section 5"
 

@@ -5,9 +5,7 @@ from typing import Any
 
 import exactcp as ec
 from exactcp import families
-from proofs_checks._cases import (
-    corners,
-)
+from proofs_checks._cases import corners
 
 SOURCE = "Poster, example of section 5"
 

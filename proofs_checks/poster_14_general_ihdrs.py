@@ -6,9 +6,7 @@ from typing import Any
 
 import exactcp as ec
 from exactcp import families
-from proofs_checks._cases import (
-    Counts,
-)
+from proofs_checks._cases import Counts
 
 SOURCE = "Poster, definition of an IHDR, for any credal set"
 

@@ -1,10 +1,7 @@
 """The upper probability of a conformal transducer is valid on every event."""
 
 import exactcp as ec
-from proofs_checks._cases import (
-    Answers,
-    for_all_predictors,
-)
+from proofs_checks._cases import Answers, for_all_predictors
 
 SOURCE = "Cella and Martin, on whose work the poster builds"
 

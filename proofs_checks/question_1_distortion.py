@@ -5,12 +5,7 @@ from itertools import accumulate
 
 import exactcp as ec
 from exactcp import families
-from proofs_checks._cases import (
-    Counts,
-    corners,
-    same_set,
-    small_contours,
-)
+from proofs_checks._cases import Counts, corners, same_set, small_contours
 
 SOURCE = "Poster, first open question"
 

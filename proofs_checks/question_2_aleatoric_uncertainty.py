@@ -2,11 +2,7 @@
 
 import exactcp as ec
 from exactcp import families
-from proofs_checks._cases import (
-    Answers,
-    corners,
-    small_contours,
-)
+from proofs_checks._cases import Answers, corners, small_contours
 
 SOURCE = "Poster, second open question"
 
