@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from exactcp.capacities.contour import Contour
 from exactcp.cli.options import add_reading_options, comma_list
 from exactcp.conformal import scores, transducer
-from exactcp.core.errors import InputError, LabelError, NotConsonantError
+from exactcp.core.errors import InputError, LabelError, NotConsonantError, NumberError
 from exactcp.core.labels import LabelSpace
 from exactcp.core.numbers import exact, whole
 from exactcp.core.text import counted, quoted, show
@@ -128,6 +128,8 @@ def _label_and_count(word: str) -> tuple[str, int]:
         raise LabelError(f"{quoted(word)} is not a label with its count; write each like A=20, or give just one file")
     if re.search(r"=[0-9]+[,;\s]", label):
         raise LabelError(f"{quoted(word)} holds several counts; give each as an argument of its own, like A=20 B=30")
+    if re.fullmatch(r"[0-9]+([.,][0-9]{3})+", count.strip()):
+        raise NumberError(f"{quoted(word)} may group thousands; write the count in digits alone, like A=1000")
     return tidied(label), whole(count, f"the count of {quoted(label)}")
 
 

@@ -93,6 +93,8 @@ def test_it_says_that_it_took_the_labels_seen(exactcp):
         ("A=nan", "must be a number"),
         ("A=1 A=2", "'A' is repeated"),
         ("A=1 A=2 --labels A,B", "'A' is repeated"),
+        ("A=1.000 B=2", "may group thousands"),
+        ("A=12,500 B=2", "may group thousands"),
         ("A=1,B=2", "holds several counts"),
         ("assessment.json", "classify' reads a model"),
         ("A=1 B", "'B' is not a label with its count"),
