@@ -55,6 +55,14 @@ def unit_floats(rows: IntArray) -> NDArray[np.float64]:
     return scaled
 
 
+def leading_bits(rows: IntArray, bits: int) -> IntArray:
+    """Each row times a power of two, rounded down, in int64. Its largest magnitude has `bits` bits, unless it is 0."""
+    rows = rows.astype(object, copy=False)
+    shifts = np.array([int.bit_length(top) - bits for top in abs(rows).max(axis=1, initial=0)], np.int64)[:, None]
+    leading: IntArray = (rows >> np.maximum(shifts, 0).astype(object)).astype(np.int64) << np.maximum(-shifts, 0)
+    return leading
+
+
 def frozen(array: IntArray) -> IntArray:
     """Make an array read-only, and return it."""
     array.setflags(write=False)

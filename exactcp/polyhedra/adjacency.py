@@ -81,7 +81,8 @@ def _covered(shared: IntArray, first: IntArray, degree: IntArray, doubtful: IntA
 
 
 @cache
-def _row_hashes(words: int) -> IntArray:
+def row_hashes(words: int) -> IntArray:
+    """A fixed random number for each bit of so many words."""
     return np.frombuffer(Random(words).randbytes(8 * 64 * words), np.uint64)
 
 
@@ -93,7 +94,7 @@ def _simple_pairs(incidence: IntArray, simple: IntArray, dimension: int) -> IntA
     words, low_bits = len(incidence), np.uint64(incidence.shape[1].bit_length())
     octets = np.ascontiguousarray(incidence.take(simple, axis=1).T).view(np.uint8)
     rows = np.flatnonzero(np.unpackbits(octets).view(bool)).reshape(len(simple), dimension)
-    hashes = _row_hashes(words).take(rows.T - np.arange(len(simple)) * 64 * words)
+    hashes = row_hashes(words).take(rows.T - np.arange(len(simple)) * 64 * words)
     keys = np.sort((hashes.sum(axis=0) - hashes) << low_bits | simple.astype(np.uint64), axis=None)
     names = keys >> low_bits
     match = np.flatnonzero(names[1:] == names[:-1])

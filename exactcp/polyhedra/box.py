@@ -1,13 +1,16 @@
 """The part of the simplex where each coordinate lies in an interval."""
 
+from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
+from operator import ne, sub
 
 import numpy as np
 
 from exactcp.core.integers import IntArray, dtype_for, over_common_denominator, widened
 from exactcp.core.labels import Point
+from exactcp.core.limits import COORDINATES, require_within
 from exactcp.core.subsets import subset_sums
 from exactcp.polyhedra.points import require_listable
 from exactcp.polyhedra.polytope import Minimum, Polytope, indicator
@@ -25,6 +28,8 @@ class Box(Polytope):
         self.size, self._make_system, self.farkas = len(lows), system, None
         ends, self._scale = over_common_denominator(lows + highs)
         self._lows, self._highs = ends[: self.size], ends[self.size :]
+        self._widths = {at: width for at, width in enumerate(map(sub, self._highs, self._lows)) if width}
+        self._spare = self._scale - sum(self._lows)
 
     @cached_property
     def system(self) -> System:
@@ -32,7 +37,7 @@ class Box(Polytope):
 
     def minimum(self, form: Point) -> Minimum:
         objective, denominator = over_common_denominator(form)
-        point, spare = self._lows.copy(), self._scale - sum(self._lows)
+        point, spare = self._lows.copy(), self._spare
         for position in sorted(range(self.size), key=objective.__getitem__):
             point[position] += (extra := min(spare, self._highs[position] - point[position]))
             spare -= extra
@@ -45,9 +50,8 @@ class Box(Polytope):
 
     @cached_property
     def highest(self) -> Point:
-        spare = self._scale - sum(self._lows)
         ends = zip(self._lows, self._highs, strict=True)
-        return tuple(Fraction(min(high, low + spare), self._scale) for low, high in ends)
+        return tuple(Fraction(min(high, low + self._spare), self._scale) for low, high in ends)
 
     @cached_property
     def lowest(self) -> Point:
@@ -70,11 +74,9 @@ class Box(Polytope):
 
         A state has some mass `spare`, and the width of its inner coordinate, or 0. Each kept state leads to a vertex.
         """
-        widths = {
-            at: high - low for at, (low, high) in enumerate(zip(self._lows, self._highs, strict=True)) if high > low
-        }
+        widths = self._widths
         later, narrowest = sum(widths.values()), min(widths.values(), default=1)
-        spare: IntArray = np.array([self._scale - sum(self._lows)], dtype_for(later + self._scale))
+        spare: IntArray = np.array([self._spare], dtype_for(later + self._scale))
         inner, steps = np.zeros_like(spare), []
         for at in sorted(widths, key=widths.__getitem__, reverse=True):
             later -= widths[at]
@@ -94,3 +96,37 @@ class Box(Polytope):
             vertices[between, at] += spare[between]
             states = parent[states]
         return vertices
+
+    def dimension(self) -> int:
+        return max(0, sum(map(ne, self.lowest, self.highest)) - 1)
+
+    def volume(self) -> Fraction:
+        if len(self._widths) < self.size:
+            return Fraction(self.size == 1)
+        return Fraction(self._signed_powers(self._spare, self.size - 1), self._scale ** (self.size - 1))
+
+    def centre_of_mass(self) -> Point:
+        if not self.dimension():
+            return self.lowest
+        free = len(self._widths)
+        whole = self._signed_powers(self._spare, free - 1)
+        even = Fraction(self._signed_powers(self._spare, free), free * whole)
+        extra = {
+            width: even - Fraction(width * self._signed_powers(self._spare - width, free - 1, without=at), whole)
+            for width, at in {width: at for at, width in self._widths.items()}.items()
+        }
+        return tuple(
+            Fraction(low + extra.get(high - low, 0), self._scale)
+            for low, high in zip(self._lows, self._highs, strict=True)
+        )
+
+    def _signed_powers(self, spare: int, power: int, without: int | None = None) -> int:
+        """Inclusion and exclusion over the sets of coordinates that pass their upper ends.
+
+        Each set leaves a simplex whose side is the spare mass less their widths. This sums a power of the sides.
+        """
+        signs = Counter({spare: 1} if spare > 0 else {})
+        for width in (width for at, width in self._widths.items() if at != without):
+            require_within(len(signs), COORDINATES // 100, "terms in an exact volume", "write shorter interval ends")
+            signs.subtract({side - width: sign for side, sign in signs.items() if side > width})
+        return sum(sign * int(side**power) for side, sign in signs.items())

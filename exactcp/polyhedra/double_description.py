@@ -3,48 +3,37 @@
 A cut makes one new ray on each edge that it crosses, so adjacency has to be decided only inside the new facet.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import gcd
 
 import numpy as np
+from numpy.typing import NDArray
 
-from exactcp.core.integers import IntArray, integer_array, magnitude, unit_floats, widened
+from exactcp.core.integers import IntArray, magnitude, unit_floats, widened
 from exactcp.core.progress import tracked
 from exactcp.polyhedra.adjacency import adjacent_pairs, packed
 from exactcp.polyhedra.points import require_listable
-from exactcp.polyhedra.systems import System, Vector
+from exactcp.polyhedra.systems import Vector
 
 
-def enumerate_vertices(system: System) -> IntArray:
-    """The vertices of a system, a row each.
-
-    >>> from exactcp.polyhedra.systems import MatrixSystem
-    >>> sorted(enumerate_vertices(MatrixSystem(2, [[1, 0]], [1], scale=3)).tolist())
-    [[1, 2], [3, 0]]
-    """
-    size = system.size
-    require_listable(size, size, counted=False)
-    # A ray is (weight, *point). The weight is small, which also makes the greatest common divisors quick.
-    cone = Cone([[1, *(system.scale * (i == j) for j in range(size))] for i in range(size)])
-    for index in tracked(_deepest_first(system, cone), "Cutting by each constraint", system.count):
-        row, bound = system.row(index)
-        cone.cut([-bound, *row])
-    return cone.rays()[:, 1:]
-
-
-def _deepest_first(system: System, cone: "Cone") -> Iterator[int]:
+def deepest_first(rows: NDArray[np.float64], cone: "Cone") -> Iterator[int]:
     """The rows by their distance from the middle of what is left, so that later cuts shave small corners, or none.
 
     Floats only choose the order.
     """
-    rows = unit_floats(system.homogeneous())
-    rows /= rows.std(axis=1, keepdims=True) + 1e-30
-    waiting, batch = np.arange(system.count), system.size
-    while len(waiting) and len(sample := cone.rays(about=100)[:, 1:]):
-        points = unit_floats(sample)
-        waiting = waiting[np.argsort(rows[waiting] @ (points / points.sum(axis=1, keepdims=True)).mean(axis=0))]
-        yield from waiting[:batch].tolist()
-        waiting, batch = waiting[batch:], batch * 3 // 2 + 1
+    rows = rows / (rows.std(axis=1, keepdims=True) + 1e-30)
+
+    def order() -> Iterator[int]:
+        waiting, batch = np.arange(len(rows)), rows.shape[1]
+        while len(waiting) and len(sample := cone.rays(about=100)[:, -rows.shape[1] :]):
+            points = unit_floats(sample)
+            waiting = waiting[
+                np.argsort(rows[waiting] @ (points / abs(points).sum(axis=1, keepdims=True)).mean(axis=0))
+            ]
+            yield from waiting[:batch].tolist()
+            waiting, batch = waiting[batch:], batch * 3 // 2 + 1
+
+    return tracked(order(), "Cutting by each constraint", len(rows))
 
 
 class Cone:
@@ -53,8 +42,8 @@ class Cone:
     Arrays have a column for each ray or edge and room to spare. A cut reuses the columns that it frees.
     """
 
-    def __init__(self, rays: Sequence[Vector]) -> None:
-        self._rays = np.ascontiguousarray(integer_array(rays).T)
+    def __init__(self, rays: IntArray) -> None:
+        self._rays = rays.T.copy()
         self._dimension = self._used = self._rows = len(rays)
         self._magnitude = magnitude(self._rays)
         self._incidence = packed(~np.eye(len(rays), dtype=bool))
@@ -64,18 +53,18 @@ class Cone:
 
     def rays(self, about: int | None = None) -> IntArray:
         """The extreme rays, a row each: all of them, or about so many."""
-        live = np.delete(np.arange(self._used), self._free)
+        live = self._live()
         return self._rays.T[live[:: len(live) // about + 1] if about else live]
 
-    def cut(self, row: Vector) -> None:
-        """Keep the part of the cone where row·ray ≥ 0."""
+    def cut(self, row: Vector) -> bool:
+        """Keep the part of the cone where row·ray ≥ 0, and say whether that removed anything."""
         slack = self._slacks(row)
         slack[self._free] = 1
         touched = slack <= 0
         reached = touched.nonzero()[0]
         outside = slack[reached] < 0
         if not outside.any():
-            return
+            return False
         removed, tight = reached[outside], reached[~outside]
 
         # Sort the touched edges: those with one end strictly inside stay, and the others are found again.
@@ -101,6 +90,10 @@ class Cone:
             self._incidence = np.vstack([self._incidence, np.zeros_like(self._incidence[:1])])
         self._incidence[word][facet] |= np.uint64(1 << bit)
         self._rows += 1
+        return True
+
+    def _live(self) -> IntArray:
+        return np.delete(np.arange(self._used), self._free)
 
     def _slacks(self, row: Vector) -> IntArray:
         rays = widened(self._rays[:, : self._used], self._magnitude * (sum(map(abs, row)) + 1))

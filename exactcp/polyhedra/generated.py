@@ -10,7 +10,8 @@ import numpy as np
 from exactcp.core.integers import IntArray, dtype_for, normalised, over_common_denominator
 from exactcp.core.labels import Point
 from exactcp.core.subsets import subset_sums
-from exactcp.polyhedra.hull import extreme_rows, hull_facets, locate, lowest_row, span_of
+from exactcp.polyhedra.enumeration import hull_facets
+from exactcp.polyhedra.hull import extreme_rows, locate, lowest_row, span_of
 from exactcp.polyhedra.points import as_points, totals
 from exactcp.polyhedra.polytope import Minimum, Polytope
 from exactcp.polyhedra.span import Span, dot

@@ -1,4 +1,4 @@
-"""Convex hulls of points: membership, extreme points and facets."""
+"""Convex hulls of points: membership and extreme points."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -101,17 +101,6 @@ def span_of(points: IntArray) -> Span:
     return Span(points.shape[1], off)
 
 
-def hull_facets(points: IntArray, span: Span) -> list[Vector]:
-    """Forms that are zero on a facet and positive inside: the extreme rays of the dual cone."""
-    if len(span.points) < 2:
-        return []
-    cone = Cone(span.sides)
-    for point in tracked(sorted(points.tolist(), key=normalised), "Adding each point to the hull", len(points)):
-        cone.cut(point)
-    forms: list[Vector] = cone.rays().tolist()
-    return forms
-
-
 def polytope_vertices(rows: Sequence[Vector]) -> list[tuple[Fraction, ...]]:
     """The vertices of a bounded {x : b + a·x ≥ 0}, anywhere in space, from integer rows (b, *a).
 
@@ -120,7 +109,7 @@ def polytope_vertices(rows: Sequence[Vector]) -> list[tuple[Fraction, ...]]:
     """
     every = [[1, *[0] * (len(rows[0]) - 1)], *rows]
     span = Span(len(rows[0]), lambda form: next((row for row in every if dot(row, form)), None))
-    cone = Cone(span.sides)
+    cone = Cone(integer_array(span.sides))
     for row in tracked(every, "Cutting by each constraint", len(every)):
         cone.cut(row)
     return [tuple(Fraction(entry, weight) for entry in point) for weight, *point in cone.rays().tolist()]

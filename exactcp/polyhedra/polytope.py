@@ -10,7 +10,7 @@ import numpy as np
 from exactcp.core.integers import IntArray, integer_array, normalised, over_common_denominator, product
 from exactcp.core.labels import Point
 from exactcp.polyhedra.adjacency import adjacent_pairs, packed
-from exactcp.polyhedra.double_description import enumerate_vertices
+from exactcp.polyhedra.enumeration import enumerate_vertices
 from exactcp.polyhedra.faces import bit_sets, facets_among, vanishing
 from exactcp.polyhedra.hull import extreme_rows
 from exactcp.polyhedra.points import as_points, average

@@ -29,7 +29,7 @@ def recover_vertices(system: System) -> IntArray:
     span = Span(system.size, lambda form: below([-entry for entry in form]) or below(form))
     vertices = list(span.points)
     if len(vertices) > 1:
-        cone, confirmed = Cone(span.sides), set[tuple[int, ...]]()
+        cone, confirmed = Cone(integer_array(span.sides)), set[tuple[int, ...]]()
         with Progress("Recovering vertices", None) as progress:
             while open_forms := [form for form in map(tuple, cone.rays().tolist()) if form not in confirmed]:
                 forms = integer_array(open_forms)

@@ -11,6 +11,7 @@ import numpy as np
 from exactcp.core.integers import IntArray, normalised, over_common_denominator
 from exactcp.core.labels import Point
 from exactcp.core.limits import COORDINATES
+from exactcp.polyhedra import moments
 from exactcp.polyhedra.points import as_points, require_listable
 from exactcp.polyhedra.polytope import Minimum, Polytope
 from exactcp.polyhedra.span import dot
@@ -73,6 +74,12 @@ class Supermodular(Polytope):
             np.add.at(merged, state, ways[parent])
             ways = merged
         return int(ways.sum())
+
+    def volume(self) -> Fraction:
+        return moments.share(self._table, self._scale)
+
+    def centre_of_mass(self) -> Point:
+        return moments.centre(self._table, self._scale) or super().centre_of_mass()
 
     def _blocks(self) -> Iterator[IntArray]:
         """The vertices, a block at a time, depth first so that memory stays small."""

@@ -64,7 +64,7 @@ def test_hashing_blocks_and_collisions_do_not_change_the_edges(monkeypatch):
     monkeypatch.setattr(adjacency, "_FEW_VERTICES", 0)
     monkeypatch.setattr(adjacency, "_BLOCK", 64)
     assert graph() == compared
-    monkeypatch.setattr(adjacency, "_row_hashes", lambda words: np.arange(64 * words, dtype=np.uint64) % 7)
+    monkeypatch.setattr(adjacency, "row_hashes", lambda words: np.arange(64 * words, dtype=np.uint64) % 7)
     assert graph() == compared
 
 

@@ -1,0 +1,125 @@
+"""The route for long numbers: cofactors from residues, and the exact confirmation of what floats propose."""
+
+from fractions import Fraction as F
+from itertools import combinations, permutations
+from math import prod
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import exactcp as ec
+from exactcp.core.integers import integer_array, leading_bits, normalised
+from exactcp.core.subsets import subset_sums
+from exactcp.polyhedra import cofactors, enumeration, proposal
+from exactcp.polyhedra.systems import SubsetSystem
+from tests import models, oracles
+
+
+def determinant(rows):
+    return sum(
+        (-1) ** sum(a > b for a, b in combinations(order, 2))
+        * prod(row[at] for row, at in zip(rows, order, strict=True))
+        for order in permutations(range(len(rows)))
+    )
+
+
+ENTRIES = st.sampled_from([0, 1, -1, 2**27, 2**28 - 57, -(2**63), 10**40]) | st.integers(-(2**90), 2**90)
+
+
+@given(st.integers(2, 4).flatmap(lambda size: st.lists(st.tuples(*[ENTRIES] * size), min_size=size, max_size=5)))
+def test_cofactors_are_determinants(rows):
+    size = len(rows[0])
+    expected = {
+        basis: [determinant([*(rows[at] for at in basis), unit]) for unit in np.eye(size, dtype=int).tolist()]
+        for basis in permutations(range(len(rows)), size - 1)
+    }
+    bits = cofactors.cofactor_bits(integer_array(rows), np.array(list(expected))).tolist()
+    assert all(max(map(abs, vector)) < 2**most for vector, most in zip(expected.values(), bits, strict=True))
+    found = cofactors.cofactors(integer_array(rows), np.array(list(expected)))
+    if found is None:  # the first rows of a basis are dependent, at least modulo the first prime
+        assert any(all(entry % (2**28 - 57) == 0 for entry in vector) for vector in expected.values())
+    else:
+        assert found.tolist() == list(expected.values())
+
+
+@pytest.mark.parametrize("power", [*range(10, 45), 1000])
+def test_cofactors_that_reach_hadamards_bound(power):
+    rows = integer_array([[2**power, 0, 0], [0, 2**power, 0]])
+    assert cofactors.cofactors(rows, np.array([[0, 1], [1, 0]])).tolist() == [[0, 0, 4**power], [0, 0, -(4**power)]]
+
+
+def test_cofactors_decline_what_int64_cannot_hold():
+    assert cofactors.cofactors(integer_array([[2**14000, 1, 1], [1, 1, 2**14000]]), np.array([[0, 1]])) is None
+    assert cofactors.cofactors(np.eye(128, dtype=np.int64), np.arange(127)[None]) is None
+
+
+@given(st.lists(ENTRIES, min_size=1, max_size=4))
+def test_leading_bits(row):
+    factor = F(2) ** (27 - max(map(abs, row)).bit_length())
+    assert leading_bits(integer_array([row]), 27).tolist() == [[entry * factor // 1 for entry in row]]
+
+
+def confirm(rows, bases):
+    rows, bases = integer_array(rows), np.array(bases)
+    found = proposal.confirmed_rays(rows, bases, cofactors.cofactors(rows, bases))
+    return found if found is None else sorted(map(normalised, found.tolist()))
+
+
+@pytest.mark.parametrize("gap", [10**30, 1, 0, -1])
+def test_only_a_complete_and_feasible_proposal_is_confirmed(gap):
+    """A triangle with a corner cut off, and a last row that misses, touches or cuts another corner by 10^-40."""
+    rows = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [-1, 1, 1], [10**40, gap, 10**40]]
+    corners, outcomes = sorted(oracles.vertices(3, rows)), []
+    independent = [pair for pair in combinations(range(5), 2) if oracles.rank([rows[at] for at in pair]) == 2]
+    for count in range(1, 6):
+        outcomes += [confirm(rows, bases) for bases in combinations(independent, count)]
+    assert corners in outcomes
+    assert all(outcome in (None, corners) for outcome in outcomes)
+
+
+def test_a_basis_given_twice_does_not_pair_with_itself():
+    assert confirm([[1, 0, 0], [0, 1, 0], [0, 0, 1]], [[0, 1], [0, 1]]) is None
+
+
+@settings(max_examples=30)
+@given(models.capacities(models.label_lists(4, 3)) | models.assessments(models.label_lists(5, 3)))
+def test_small_degenerate_models_sent_down_this_route(model):
+    expected = oracles.vertices(len(model.labels), models.gains(model))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(enumeration, "_is_long", lambda rows, size: size > 2)
+        assert ec.credal_set(model).vertices("definition") == expected
+        if expected:
+            hull = ec.convex_hull(model.labels, expected)
+            facets = ec.Assessment(model.labels, hull.facets() + hull.equations())
+            assert oracles.vertices(len(model.labels), models.gains(facets)) == expected
+            assert len(hull.facets()) == len(ec.credal_set(model).facets())
+
+
+@pytest.mark.parametrize("digits", [4, 30])
+def test_long_numbers_need_no_exact_cone_and_give_the_same(digits, monkeypatch):
+    random = Random(digits)
+    rows = [[random.randint(0, 10**digits) for _ in range(6)] for _ in range(16)]
+    points = [normalised(row) for row in rows]
+
+    def answers():
+        gambles = ec.Assessment(range(6), [ec.Bound(row, F(sum(row), 7)) for row in rows])
+        hull = ec.convex_hull(range(6), points)
+        table = ec.convex_hull(range(6), points[:3]).lower_probability()
+        return set(ec.credal_set(gambles).vertices()), set(hull.facets()), set(ec.credal_set(table).vertices())
+
+    with monkeypatch.context() as patch:
+        patch.setattr(enumeration, "_is_long", lambda rows, size: False)
+        exact = answers()
+    monkeypatch.setattr(enumeration, "Cone", None)
+    monkeypatch.setattr(cofactors, "_RESIDUES_AT_A_TIME", 2000)
+    monkeypatch.setattr(proposal, "_SIGNS_AT_A_TIME", 2000)
+    assert answers() == exact
+
+
+def test_floats_give_up_when_many_bases_share_each_vertex():
+    precise = SubsetSystem(subset_sums(list(range(1, 10))), 45)  # one point, at which all 512 rows are tight
+    rows = np.vstack([np.eye(9, dtype=np.int64), precise.homogeneous()])
+    assert proposal.proposed_bases(rows[:9], rows) is None
