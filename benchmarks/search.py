@@ -1,7 +1,8 @@
 """Cases a second for each family with a typical check, on one core and on two.
 
 No other library does this search, so the peer is a plain loop over the family, whose count must agree. Run it as
-`python -m benchmarks.search`, and add `--large` for the families of about a million cases, which take some minutes.
+`python -m benchmarks.search`. A family of about 10^6 cases is searched for 12 seconds on one core and 6 on two, and
+"Tried" says how far one core came. `--whole` searches those to the end as well.
 """
 
 import random
@@ -9,13 +10,14 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from functools import partial
-from itertools import starmap
 from multiprocessing import get_context
 from time import perf_counter
 
 import exactcp as ec
 from benchmarks.harness import duration, measure, print_table, ratio
 from exactcp import families
+
+SAMPLE_SECONDS = 12
 
 
 def workloads():
@@ -39,7 +41,7 @@ def workloads():
         ("lower probabilities", "monotone", partial(monotone, k=1), families.lower_probabilities, (4, 2), (3, 15)),
         ("belief functions", "2-monotone", partial(monotone, k=2), families.belief_functions, (4, 5), (4, 9)),
         ("bags", "consonant", lambda bag: ec.transducer(bag).is_consonant, families.bags, (4, 37), (4, 180)),
-        ("predictors", "valid", valid, families.predictors, (3, 2), (2, range(1, 13))),
+        ("predictors", "valid", valid, families.predictors, (3, 2), (2, 13)),
         ("levels", "region is the IHDR", partial(is_ihdr, example), families.levels, (10**4,), (10**6,)),
         ("contours × levels", "region is the IHDR", is_ihdr, pairs, (6, 14), (13, 100)),
     ]
@@ -49,20 +51,35 @@ def plain_loop(family, holds):
     return sum(bool(holds(*case) if isinstance(case, tuple) else holds(case)) for case in family)
 
 
-def rows(pool, large):
-    for name, check, holds, make, *sizes in workloads():
-        for family in starmap(make, sizes[: 1 + large]):
-            loop = measure(partial(plain_loop, family, holds), int, timeout=3600)
-            alone = measure(partial(ec.search, family, holds), lambda outcome: outcome.cases, timeout=3600)
-            times = []
-            while not times or sum(times) < 1:
-                start = perf_counter()
-                shared = ec.search(family, holds, executor=pool)
-                times.append(perf_counter() - start)
-            assert shared
-            assert loop.answer == alone.answer == shared.cases == family.size
-            rates = (f"{family.size / seconds:,.0f}" for seconds in (loop.seconds, alone.seconds, min(times)))
-            yield name, check, f"{family.size:,}", *rates, ratio(alone.seconds, min(times)), f"{alone.megabytes:.1f}"
+def shared_rate(pool, family, holds, time_limit):
+    """The best rate of the searches that fit in a second, or of one."""
+    rates, began = [], perf_counter()
+    while (start := perf_counter()) - began < 1:
+        outcome = ec.search(family, holds, executor=pool, time_limit=time_limit)
+        rates.append(outcome.cases / (perf_counter() - start))
+        assert outcome.cases == family.size or (time_limit and "time limit" in outcome.message), outcome
+    return max(rates)
+
+
+def row(pool, family, holds, time_limit):
+    search = partial(ec.search, family, holds, time_limit=time_limit)
+    alone = measure(search, lambda outcome: (outcome.status, outcome.cases), timeout=3600)
+    status, tried = alone.answer
+    assert status != "refuted"
+    loop_rate = ""
+    if time_limit is None:
+        loop = measure(partial(plain_loop, family, holds), int, timeout=3600)
+        assert loop.answer == tried == family.size
+        loop_rate = f"{tried / loop.seconds:,.0f}"
+    one, two = tried / alone.seconds, shared_rate(pool, family, holds, time_limit and time_limit / 2)
+    rates = loop_rate, f"{one:,.0f}", f"{two:,.0f}"
+    return f"{family.size:,}", f"{tried:,}", *rates, ratio(two, one), f"{alone.megabytes:.1f}"
+
+
+def rows(pool, whole):
+    for name, check, holds, make, small, large in workloads():
+        yield name, check, *row(pool, make(*small), holds, None)
+        yield name, check, *row(pool, make(*large), holds, None if whole else SAMPLE_SECONDS)
 
 
 def proof_rows():
@@ -84,10 +101,10 @@ def proof_rows():
 
 
 def main():
-    header = ["Family", "Check", "Cases", "Plain loop, /s", "One core, /s", "Two cores, /s", "Two against one", "MB"]
+    header = ["Family", "Check", "Cases", "Tried", "Plain loop, /s", "One core, /s", "Two cores, /s", "Gain", "MB"]
     with ec.reporting_progress(None), ProcessPoolExecutor(2, get_context("spawn")) as pool:
         ec.search(families.levels(10**5), lambda level: level <= 1, executor=pool)  # so that both workers have started
-        print_table(header, rows(pool, "--large" in sys.argv))
+        print_table(header, rows(pool, "--whole" in sys.argv))
     print()
     print_table(["Proof for all real values", "Outcome", "Time"], proof_rows())
 
