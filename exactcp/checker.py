@@ -21,6 +21,10 @@ from typing import Any
 
 Vector = Sequence[Fraction]
 CONTOURS = ("contour", "plausibility", "necessity")
+NAMES = {
+    **{"plausibility": "plausibility of the contour", "necessity": "necessity of the contour"},
+    **{"lower": "lower probability", "upper": "upper probability"},
+}
 
 
 class Malformed(Exception):
@@ -107,6 +111,7 @@ class Model:
             self.values = list(map(number, items(get(record, "values"), 2**self.size if tabled else self.size)))
             need(all(0 <= value <= 1 for value in self.values), "a value is outside [0, 1]", Malformed)
             need(not tabled or (self.values[0] == 0 and self.values[-1] == 1), "the table is not normalised", Malformed)
+            need(self.kind == "contour" or 1 in self.values, "the model's contour is not consonant", Malformed)
             self.parts = [
                 f"{self.show(self.members(at) if tabled else [at])}: {text(value)}"
                 for at, value in enumerate(self.values)
@@ -114,7 +119,8 @@ class Model:
 
     def __str__(self) -> str:
         more = f"; and {len(self.parts) - 64} more in the file" * (len(self.parts) > 64)
-        return f"{self.kind} on {self.show(self.everything)}, with {'; '.join(self.parts[:64]) or 'no bounds'}{more}"
+        name, shown = NAMES.get(self.kind, self.kind), "; ".join(self.parts[:64]) or "no bounds"
+        return f"{name} on {self.show(self.everything)}, with {shown}{more}"
 
     def show(self, event: Iterable[int]) -> str:
         return "{" + ", ".join(repr(self.labels[at]) for at in sorted(event)) + "}"
@@ -173,6 +179,7 @@ class Model:
         if self.kind == "assessment":
             bounds = self.bounds
         elif self.kind in CONTOURS:
+            need(self.size**2 <= 10**7, "not checked: a contour's rows are written out, for up to 3,162 labels")
             # Any event lies in the one below for its most plausible label, and has the same upper probability.
             events = (frozenset(at for at, other in enumerate(self.values) if other <= top) for top in self.values)
             bounds = [(-1, self.indicator(e), top, self.everything) for e, top in zip(events, self.values, strict=True)]
@@ -246,15 +253,25 @@ def order(model: Model, claim: Any, evidence: Any) -> str:
     most, monotone = model.size if k is None else min(int(k), model.size), claim["kind"] == "monotone"
     value = model.value if monotone else model.conjugate
     if get(claim, "holds", bool):
-        need(rising(model.table(value), most, model.size), "an inequality is broken")
+        table = model.table(value)
+        need(min(masses(table)) >= 0 or rising(table, most, model.size), "an inequality is broken")
     else:
         events = map(model.event, [get(evidence, "event"), *get(evidence, "family", list)])
         top, *family = (event if monotone else model.everything - event for event in events)
         need(1 <= len(family) <= min(most, 26) and all(part <= top for part in family), "the family does not qualify")
         picks = (pick for size in range(len(family)) for pick in combinations(family, size + 1))
         need(value(top) < sum(-((-1) ** len(pick)) * value(top.intersection(*pick)) for pick in picks), "it is met")
-    orders = "every order" if k is None else f"every order up to {text(k)}"
-    return f"the model is {'' if claim['holds'] else 'not '}{claim['kind']} of {orders}"
+    subject = "the contour's plausibility" if model.kind == "contour" else "the model"
+    verdict = f"is {claim['kind']} of every" if claim["holds"] else f"fails to be {claim['kind']} of some"
+    return f"{subject} {verdict} order" + ("" if k is None else f" up to {text(k)}")
+
+
+def masses(table: list[int]) -> list[int]:
+    """The Möbius masses. Each difference is a sum of some of them."""
+    if len(table) == 1:
+        return table
+    without, within = masses(table[: len(table) // 2]), masses(table[len(table) // 2 :])
+    return without + [mine - theirs for mine, theirs in zip(within, without, strict=True)]
 
 
 def rising(table: list[int], depth: int, bits: int) -> bool:
@@ -273,6 +290,8 @@ def maxitive(model: Model, claim: Any, evidence: Any) -> str:
     if get(claim, "holds", bool):
         table = model.table(value)
         need(all(top == max(table[m & -m], table[m & m - 1]) for m, top in enumerate(table)), "a union breaks it")
+    elif claim["kind"] == "consonant" and model.kind == "contour":
+        need(1 not in model.values, "the contour reaches 1")
     else:
         first, second = map(model.event, items(get(evidence, "family"), 2))
         need(value(first | second) != max(value(first), value(second)), "the two events do not break it")
@@ -377,8 +396,9 @@ def vertices(model: Model, claim: Any, evidence: Any) -> str:
             tight = [at for at, slack in enumerate([*point, *model.slacks(point)]) if not slack]
             ends.update(edges({at: rows[at] for at in tight}, model.size))
         need(all(count == 2 for count in ends.values()), "the list is not complete: an edge leads to another vertex")
+    noun = "vertex" if len(points) == 1 else "vertices"
     shown = ", ".join(map(text, points)) if len(points) <= 64 else "those in the file"
-    return f"the credal set has exactly {len(points)} vertices{': ' * bool(points)}{shown}"
+    return f"the credal set has exactly {len(points)} {noun}{': ' * bool(points)}{shown}"
 
 
 def edges(tight: dict[int, list[int]], size: int) -> list[int]:

@@ -115,6 +115,7 @@ FALSE = {
     "a table that is not maxitive": (ec.check_maxitive(PAIRS), "claim.holds", True, "breaks"),
     "an additive event": (ec.check_precise(PAIRS), "evidence.event", [0], "additive"),
     "a contour below 1": (ec.check_maxitive(POSTER), "model.values.2", "1/2", "not consonant"),
+    "a contour that reaches 1": (ec.check_consonant(ec.Contour({"a": 0})), "model.values.0", "1", "reaches 1"),
     "stakes that break even": (ec.check_avoids_sure_loss(LOSS), "model.values.1", "1/3", "do not lose"),
     "no stakes at all": (ec.check_avoids_sure_loss(LOSS), "evidence.stakes", [], "do not lose"),
     "incoherence called loss": (ec.check_coherent(LOOSE), "claim.kind", "avoids sure loss", "reversed"),
@@ -146,6 +147,7 @@ MALFORMED = {
     "an empty condition": (BEST, "claim.given", []),
     "a value above 1": (BEST, "model.values.0", "2"),
     "a table that ends below 1": (ec.check_coherent(PAIRS), "model.values.7", "1/2"),
+    "a plausibility below 1": (ec.check_coherent(ec.plausibility(POSTER)), "model.values.2", "1/2"),
     "order zero": (ec.check_monotone(PAIRS, 2), "claim.k", "0"),
     "a verdict in words": (ec.check_coherent(PAIRS), "claim.holds", "false"),
     "alpha above 1": (ec.check_cpr_is_ihdr(POSTER, 1), "claim.regions.0.alpha", "2"),
@@ -190,6 +192,22 @@ def test_no_value_in_any_place_crashes_the_checker():
 
 def test_partial_loss_is_not_called_sure_loss():
     assert "partial loss, on {'a', 'b'}" in checker.verify(document(ec.check_avoids_sure_loss(PARTIAL)))[1]
+
+
+def test_a_contour_is_not_passed_off_as_its_necessity():
+    necessity = ec.plausibility(POSTER).conjugate()
+    assert checker.verify(document(ec.check_monotone(necessity)))[0].startswith("Model: necessity of the contour on")
+
+
+def test_a_belief_function_is_verified_without_all_its_differences(monkeypatch):
+    monkeypatch.delattr(checker, "rising")
+    assert "contour's plausibility is alternating" in checker.verify(document(ec.check_alternating(POSTER)))[1]
+
+
+def test_a_contour_too_large_to_write_out_is_not_checked():
+    point = [1] + [0] * 3162
+    with pytest.raises(checker.Rejected, match="not checked"):
+        checker.verify(document(ec.check_member(point, ec.Contour(dict(enumerate(point))))))
 
 
 def test_the_checker_runs_alone_on_numbers_of_any_length(tmp_path):

@@ -10,11 +10,11 @@ from exactcp.core.labels import Event
 from exactcp.core.model import by_definition
 from exactcp.core.subsets import subset_sums
 from exactcp.core.text import counted, show
-from exactcp.core.verdict import Verdict
+from exactcp.core.verdict import Verdict, Witness
 
 
-@dataclass(frozen=True)
-class BrokenSum:
+@dataclass(frozen=True, repr=False)
+class BrokenSum(Witness):
     """An `event` whose value (`left`) is not the sum of the values of its labels (`right`)."""
 
     event: Event

@@ -10,11 +10,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from exactcp.capacities.contour import Contour
-from exactcp.capacities.tables import EventValues, lowest_terms, read_by_event, read_table
+from exactcp.capacities.tables import Masses, NonZeroEntries, lowest_terms, read_by_event, read_table
 from exactcp.core import subsets
 from exactcp.core.errors import ModelError, NumberError
 from exactcp.core.integers import IntArray, dtype_for, frozen, over_common_denominator, widened
-from exactcp.core.labels import Event, Gamble, Label, LabelSpace, Point
+from exactcp.core.labels import Event, Gamble, Label, LabelSpace, Point, is_mapping
 from exactcp.core.limits import require_table
 from exactcp.core.model import Model
 from exactcp.core.numbers import Number, ascending, whole
@@ -34,7 +34,7 @@ class Capacity(Model):
     """The contour that this was built from, if any. Its table is then made only when a question needs it."""
 
     def __init__(self, labels: Iterable[Label] | LabelSpace, values: Any, denominator: Number = 1) -> None:
-        space = LabelSpace.of(labels)
+        space = LabelSpace.of(labels, by_position=not is_mapping(values))
         require_table(len(space))
         numerators, scale = read_table(space, values, whole(denominator, "the denominator", least=1))
         for mask, least, most in (
@@ -136,11 +136,11 @@ class Capacity(Model):
     def _masses(self) -> IntArray:
         return subsets.mobius(self.as_lower().numerators)
 
-    def mobius(self) -> Mapping[Event, Fraction]:
+    def mobius(self) -> Masses:
         """The Möbius masses of the lower probability, zeros left out. Conjugates share them: see `from_mass`."""
         if self.contour is not None:
             return self.contour.focal_sets()
-        return EventValues("Möbius masses", self.space, self._masses, self.denominator)
+        return Masses(self.space, NonZeroEntries(self.space, self._masses, self.denominator))
 
     def commonality(self, event: Set[Label]) -> Fraction:
         """The total Möbius mass of the events that contain this one."""

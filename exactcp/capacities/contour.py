@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from operator import or_
 from typing import Any, Self
 
+from exactcp.capacities.tables import Masses
 from exactcp.core.errors import InputError, ModelError, NotConsonantError, NumberError
 from exactcp.core.labels import Event, Label, LabelSpace, Point, require_mapping
-from exactcp.core.limits import CONTOUR_LABELS, COORDINATES, require_within
+from exactcp.core.limits import CONTOUR_LABELS, ENTRIES, require_within
 from exactcp.core.model import Model
 from exactcp.core.numbers import Number, probability, sort_keys
 from exactcp.core.summary import Summary
@@ -122,15 +123,16 @@ class Contour(Model, Mapping[Label, Fraction]):
                 "set is empty; use normalised('raise') to lift that value to 1 or normalised('divide') to divide by it"
             )
 
-    def focal_sets(self) -> dict[Event, Fraction]:
+    def focal_sets(self) -> Masses:
         """The nested events that carry mass, smallest first, with their masses. It needs consonance."""
         self.require_consonant()
         falling = [level for level in reversed(self.levels) if level[0]]
         total = sum(accumulate(len(positions) for _, positions in falling))
-        require_within(total, COORDINATES // 10, "labels in all focal sets", "region(alpha) gives one at a time")
+        require_within(total, ENTRIES, "labels in all focal sets", "region(alpha) gives one at a time")
         events: Iterator[Event] = accumulate((self.space.event_at(positions) for _, positions in falling), or_)
         values = [value for value, _ in falling]
-        return {event: value - below for event, value, below in zip(events, values, [*values[1:], _ZERO], strict=True)}
+        gaps = (value - below for value, below in pairwise([*values, _ZERO]))
+        return Masses(self.space, dict(zip(events, gaps, strict=True)))
 
     def record(self) -> dict[str, Any]:
         return {"kind": "contour", "values": list(self.ordered_values)}

@@ -15,13 +15,13 @@ from exactcp.core.limits import require_within
 from exactcp.core.model import by_definition
 from exactcp.core.progress import tracked
 from exactcp.core.text import counted, show
-from exactcp.core.verdict import Verdict
+from exactcp.core.verdict import Verdict, Witness
 
 _PAIRWISE_LABELS = 16
 
 
-@dataclass(frozen=True)
-class BrokenMaximum:
+@dataclass(frozen=True, repr=False)
+class BrokenMaximum(Witness):
     """Two `events`, with the value of their union (`left`) and the larger of their own values (`right`)."""
 
     events: tuple[Event, Event]
@@ -42,7 +42,14 @@ def check_maxitive(model: Capacity | Contour, method: str = "auto") -> Verdict:
 
 
 def check_consonant(model: Capacity | Contour, method: str = "auto") -> Verdict:
-    """Is the upper one of the model and its conjugate maxitive? See `check_maxitive`."""
+    """Is the upper one of the model and its conjugate maxitive? See `check_maxitive`.
+
+    A contour fails when its largest value is below 1, and that value is the witness.
+    """
+    if isinstance(model, Contour) and not model.is_consonant:
+        message = f"The contour is not consonant: its largest value is {show(model.credibility)}, not 1."
+        certificate = Certificate.of(model, {"kind": "consonant", "holds": False}, {})
+        return Verdict(False, message, counted(len(model), "label"), model.credibility, certificate)
     capacity = as_capacity(model)
     return _check(model, capacity if capacity.kind == "upper" else capacity.conjugate(), "consonant", method)
 
@@ -109,6 +116,8 @@ def _first_split(table: IntArray) -> tuple[int, int] | None:
 
 def _first_pair(table: IntArray) -> tuple[int, int] | None:
     masks = np.arange(len(table))
+    if table.dtype == object:  # only the order of the values matters, and ranks are machine integers
+        table = np.unique(table, return_inverse=True)[1]
     for second in tracked(range(1, len(table)), "Pairs of events", len(table)):
         wrong = np.maximum(table[:second], table[second : second + 1]) != table[masks[:second] | second]
         if wrong[first := int(wrong.argmax())]:

@@ -22,11 +22,11 @@ from exactcp.core.model import by_definition
 from exactcp.core.numbers import whole
 from exactcp.core.progress import Progress
 from exactcp.core.text import counted, show
-from exactcp.core.verdict import Verdict
+from exactcp.core.verdict import Verdict, Witness
 
 
-@dataclass(frozen=True)
-class BrokenInequality:
+@dataclass(frozen=True, repr=False)
+class BrokenInequality(Witness):
     """A family of `events` that breaks an inclusion-exclusion inequality. No smaller family breaks one.
 
     For monotonicity, `event` contains them all, `left` is its value and `right` is the alternating sum over their
@@ -39,8 +39,8 @@ class BrokenInequality:
     right: Fraction
 
 
-def check_monotone(model: Capacity, k: int | None = None, method: str = "auto") -> Verdict:
-    """Is the model monotone of every order up to k? None means every k. The witness is a `BrokenInequality`.
+def check_monotone(model: Capacity, k: float | None = None, method: str = "auto") -> Verdict:
+    """Is the model monotone of every order up to k? None or inf means all. The witness is a `BrokenInequality`.
 
     >>> from exactcp import LowerProbability
     >>> low = LowerProbability("abc", [0, 0, 0, 1, 0, 1, 1, 2], denominator=2)
@@ -52,8 +52,8 @@ def check_monotone(model: Capacity, k: int | None = None, method: str = "auto") 
     return _check(model, "monotone", k, method)
 
 
-def check_alternating(model: Capacity | Contour, k: int | None = None, method: str = "auto") -> Verdict:
-    """Is the model alternating of every order up to k? None means every k. The witness is a `BrokenInequality`.
+def check_alternating(model: Capacity | Contour, k: float | None = None, method: str = "auto") -> Verdict:
+    """Is the model alternating of every order up to k? None or inf means all. The witness is a `BrokenInequality`.
 
     The inequality is v(A) ≤ Σ (-1)^(|I|+1) v(∪ of Aᵢ, i in I) whenever A lies in every Aᵢ.
     """
@@ -65,8 +65,12 @@ def monotonicity_order(model: Capacity | Contour) -> int | float:
 
     An upper probability gets the order of its conjugate, which is its own order of alternation.
     """
-    witness = check_monotone(as_capacity(model).as_lower()).witness
-    return inf if witness is None else len(witness.events) - 1
+    return order_of(check_monotone(as_capacity(model).as_lower()))
+
+
+def order_of(verdict: Verdict) -> int | float:
+    """The exact order, from a check of every order."""
+    return inf if verdict else len(verdict.witness.events) - 1
 
 
 def negative_difference(table: IntArray, denominator: int, order: int, least: bool = True) -> tuple[int, int] | None:
@@ -100,9 +104,9 @@ def negative_difference(table: IntArray, denominator: int, order: int, least: bo
     return found
 
 
-def _check(given: Capacity | Contour, kind: str, k: int | None, method: str) -> Verdict:
+def _check(given: Capacity | Contour, kind: str, most: float | None, method: str) -> Verdict:
     model, literally = as_capacity(given), by_definition(method)
-    k = None if k is None else whole(k, "k", least=1)
+    k = None if most is None or most == inf else whole(most, "k", least=1)
     size = len(model.space)
     order = size if k is None else min(k, size)
     name = f"{'∞' if k is None else show(k)}-{kind}"

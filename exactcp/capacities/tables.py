@@ -10,7 +10,7 @@ import numpy as np
 
 from exactcp.core.errors import LabelError, ModelError, NumberError
 from exactcp.core.integers import IntArray, integer_array, over_common_denominator, widened
-from exactcp.core.labels import Event, LabelSpace, is_mapping, require_mapping
+from exactcp.core.labels import Event, Label, LabelSpace, is_mapping, require_mapping
 from exactcp.core.numbers import exact
 from exactcp.core.summary import Summarised, Summary
 from exactcp.core.text import quoted, show, source
@@ -68,18 +68,43 @@ def lowest_terms(numerators: IntArray, denominator: int) -> tuple[IntArray, int]
     return widened(numerators, denominator), denominator
 
 
-class EventValues(Summarised, Mapping[Event, Fraction]):
-    """A read-only mapping from event to Fraction with the zeros left out. It makes each entry when asked."""
+class Masses(Summarised, Mapping[Event, Fraction]):
+    """A read-only mapping from event to Möbius mass, with the zeros left out."""
 
-    def __init__(self, title: str, space: LabelSpace, numerators: IntArray, denominator: int) -> None:
-        self._title, self._space, self._numerators, self._denominator = title, space, numerators, denominator
+    def __init__(self, space: LabelSpace, masses: Mapping[Event, Fraction]) -> None:
+        self._space, self._masses = space, masses
+
+    def __getitem__(self, event: Set[Label]) -> Fraction:
+        if not isinstance(event, Set):
+            raise KeyError(event)
+        return self._masses[frozenset(event)]
+
+    def __iter__(self) -> Iterator[Event]:
+        return iter(self._masses)
+
+    def __len__(self) -> int:
+        return len(self._masses)
+
+    def __repr__(self) -> str:
+        return source(dict(self)) if len(self) <= 4096 else f"<Möbius masses of {show(len(self))} events>"
+
+    def summary(self, most: int | None = None) -> Summary:
+        rows = ((self._space.show(event), value) for event, value in self.items())
+        return Summary.first(most, "Möbius masses", ("event", "value"), rows, len(self))
+
+
+class NonZeroEntries(Mapping[Event, Fraction]):
+    """The entries of a table that are not zero, by event. It makes each one when asked."""
+
+    def __init__(self, space: LabelSpace, numerators: IntArray, denominator: int) -> None:
+        self._space, self._numerators, self._denominator = space, numerators, denominator
 
     @cached_property
     def _masks(self) -> IntArray:
         return np.flatnonzero(self._numerators)
 
     def __getitem__(self, event: Event) -> Fraction:
-        known = isinstance(event, Set) and all(label in self._space.index for label in event)
+        known = all(label in self._space.index for label in event)
         if not known or not (numerator := int(self._numerators[self._space.mask(event)])):
             raise KeyError(event)
         return Fraction(numerator, self._denominator)
@@ -89,10 +114,3 @@ class EventValues(Summarised, Mapping[Event, Fraction]):
 
     def __len__(self) -> int:
         return len(self._masks)
-
-    def __repr__(self) -> str:
-        return source(dict(self)) if len(self) <= 4096 else f"<{self._title} of {show(len(self))} events>"
-
-    def summary(self, most: int | None = None) -> Summary:
-        rows = ((self._space.show(event), value) for event, value in self.items())
-        return Summary.first(most, self._title, ("event", "value"), rows, len(self))

@@ -31,6 +31,8 @@ class Certificate:
         return cls(model, ({"claim": claim, "evidence": evidence},))
 
     def __add__(self, other: "Certificate") -> "Certificate":
+        if not isinstance(other, Certificate):
+            return NotImplemented
         if (self.model.labels, self.model.record()) != (other.model.labels, other.model.record()):
             raise ModelError("these certificates are about different models; save each to a file of its own")
         return Certificate(self.model, self.entries + other.entries)

@@ -66,8 +66,15 @@ class LabelSpace:
             raise LabelError(f"the label {quoted(repeated)} is repeated; give each label once")
 
     @classmethod
-    def of(cls, labels: "Iterable[Label] | LabelSpace") -> "LabelSpace":
-        """`labels` as a label space, without copying one that is already."""
+    def of(cls, labels: "Iterable[Label] | LabelSpace", by_position: bool = False) -> "LabelSpace":
+        """`labels` as a label space, without copying one that is already.
+
+        `by_position` says that values come with them in label order, which for a set differs from run to run.
+        """
+        if by_position and isinstance(labels, set | frozenset) and len(labels) > 1:
+            raise LabelError(
+                f"the set {quoted(labels)} has no order for the values to follow; give the labels as a list"
+            )
         return labels if isinstance(labels, LabelSpace) else cls(labels)
 
     def __len__(self) -> int:
@@ -137,7 +144,7 @@ class LabelSpace:
             raise LabelError(f"{what} is a list of numbers in label order or a mapping, not {quoted(values)}")
         values = list(values)
         if len(values) != len(self):
-            raise LabelError(f"{what} needs one value for each of the {len(self)} labels, not {len(values)} values")
+            raise LabelError(f"{what} needs one value for each of the {len(self)} labels, not {len(values)}")
         name = f"each value of {what}"
         return tuple([exact(value, name) for value in values])
 

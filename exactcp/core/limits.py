@@ -7,6 +7,9 @@ TYPED_DIGITS = 4000
 CONTOUR_LABELS = 10**6
 TABLE_LABELS = 26
 COORDINATES = 10**8
+"""Integers in one array."""
+ENTRIES = 10**7
+"""Python objects in one answer, each of which takes several times the memory."""
 
 
 def require_within(size: int, limit: int, what: str, remedy: str) -> None:

@@ -8,8 +8,17 @@ from exactcp.core.summary import Summarised
 from exactcp.core.text import quoted
 
 
-class Model(Summarised):
-    """An immutable model on a label space. A constructor fills `vars(self)`, and caches use `cached_property`."""
+class Immutable:
+    """An object that refuses change. Its constructor fills `vars(self)`, and its caches use `cached_property`."""
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError(f"this {type(self).__name__} is immutable; build a new one")
+
+    __delattr__ = __setattr__
+
+
+class Model(Immutable, Summarised):
+    """A model on a label space."""
 
     space: LabelSpace
 
@@ -24,11 +33,6 @@ class Model(Summarised):
         Numbers are Fractions, and an event is a list of positions in the label order. The labels are left out.
         """
         raise NotImplementedError
-
-    def __setattr__(self, name: str, value: object = None) -> NoReturn:
-        raise AttributeError(f"a {type(self).__name__} is immutable; build a new one")
-
-    __delattr__ = __setattr__
 
 
 def by_definition(method: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
+from numbers import Integral, Rational
 
 _PUNCTUATION = frozenset(",{}'\"")
 
@@ -43,8 +44,8 @@ def source(value: object) -> str:
     """Python source for a value: `repr`, but for numbers of any length and with sets in a fixed order."""
     if type(value) is int:
         return str(value) if value.bit_length() < 13000 else hex(value)  # Python reads hex at any length
-    if isinstance(value, Fraction):
-        return f"Fraction({source(value.numerator)}, {source(value.denominator)})"
+    if isinstance(value, Rational) and not isinstance(value, Integral):  # sympy's 1/3 would be read back as a float
+        return f"Fraction({source(int(value.numerator))}, {source(int(value.denominator))})"
     if type(value) is tuple:
         return f"({', '.join(map(source, value))}{',' * (len(value) == 1)})"
     if type(value) is list:

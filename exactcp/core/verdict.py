@@ -2,18 +2,28 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NoReturn, TypeAlias, TypeVar
+from types import FunctionType
+from typing import Any, TypeAlias, TypeVar
 
 from exactcp.core.certificate import Certificate
+from exactcp.core.model import Immutable
 from exactcp.core.summary import Summarised, Summary
+from exactcp.core.text import source
 
 T = TypeVar("T")
 Lazy: TypeAlias = T | Callable[[], T]
 """A value, or a function that makes it when it is first read. A search makes millions of verdicts and reads few."""
 
 
-class Verdict(Summarised):
-    """True or false in an `if`, and a sentence when printed.
+class Witness:
+    """The base of a dataclass that shows why a check fails. It prints numbers of any length."""
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={source(value)}' for name, value in vars(self).items())})"
+
+
+class Verdict(Immutable, Summarised):
+    """True or false in an `if` and under `==`, and a sentence when printed.
 
     `scope` says what the answer covers. `witness` is what breaks the claim, or None. `certificate` can be saved and
     checked without exactcp; it is None for a verdict on a user's function, which no file can hold.
@@ -34,7 +44,7 @@ class Verdict(Summarised):
 
     def _part(self, name: str) -> Any:
         part = vars(self)["_parts"][name]
-        return part() if callable(part) else part
+        return part() if isinstance(part, FunctionType) else part  # a table is callable too, and can be a witness
 
     @cached_property
     def message(self) -> str:
@@ -62,14 +72,17 @@ class Verdict(Summarised):
     def __bool__(self) -> bool:
         return self.holds
 
+    def __eq__(self, other: object) -> bool:
+        return other == self.holds
+
+    def __hash__(self) -> int:
+        return hash(self.holds)
+
     def __str__(self) -> str:
         return f"{self.message} Scope: {self.scope}."
 
     def __repr__(self) -> str:
         return f"<Verdict {self.holds}: {self}>"
-
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError("a Verdict is immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Verdict, (self.holds, self.message, self.scope, self.witness, self.certificate)

@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
 from exactcp.core.errors import LabelError, ModelError
 from exactcp.core.labels import Event, Gamble, Label, LabelSpace, Point, is_mapping, plain_label, refuse_ambiguous
-from exactcp.core.model import Model
+from exactcp.core.model import Immutable, Model
 from exactcp.core.numbers import Number, exact
 from exactcp.core.summary import Summary
 from exactcp.core.text import listing, literal, quoted, show, source
 
 
-class Bound:
+class Bound(Immutable):
     """A lower bound, an upper bound or both, on the probability of an event or the expectation of a gamble.
 
     A lower bound l on f given B says that E[1_B (f - l)] ≥ 0.
@@ -77,9 +77,6 @@ class Bound:
 
     def __hash__(self) -> int:
         return hash(self._key())
-
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError("a Bound is immutable; build a new one")
 
     def __repr__(self) -> str:
         subject = self._subject
@@ -144,10 +141,10 @@ class Assessment(Model):
     bounds: tuple[Bound, ...]
 
     def __init__(self, labels: Iterable[Label] | LabelSpace, bounds: Iterable[Bound]) -> None:
-        space = LabelSpace.of(labels)
         listed = tuple(bounds) if isinstance(bounds, Iterable) else (None,)
         if not all(isinstance(bound, Bound) for bound in listed):
             raise ModelError(f"an assessment takes a list such as [Bound({{'A'}}, lower='1/2')], not {quoted(bounds)}")
+        space = LabelSpace.of(labels, by_position=any(isinstance(bound.event_or_gamble, list) for bound in listed))
         vars(self).update(space=space, bounds=tuple(_on(space, bound) for bound in listed))
 
     @cached_property

@@ -8,9 +8,10 @@ from exactcp.capacities.additivity import check_precise
 from exactcp.capacities.capacity import Capacity, as_capacity
 from exactcp.capacities.contour import Contour
 from exactcp.capacities.maxitivity import check_consonant
-from exactcp.capacities.monotonicity import check_alternating, check_monotone
+from exactcp.capacities.monotonicity import check_alternating, check_monotone, order_of
+from exactcp.core.errors import InputError
 from exactcp.core.summary import Summarised, Summary
-from exactcp.core.text import show
+from exactcp.core.text import quoted, show
 from exactcp.core.verdict import Verdict
 from exactcp.credal.assessment import Assessment
 from exactcp.credal.coherence import Bounds, check_avoids_sure_loss, check_coherent
@@ -33,6 +34,10 @@ class Classification(Summarised):
     subject: str
 
     def __getitem__(self, name: str) -> Verdict:
+        if name not in self.verdicts:
+            raise InputError(
+                f"there is no verdict on {quoted(name)}; there are {', '.join(map(quoted, self.verdicts))}"
+            )
         return self.verdicts[name]
 
     def summary(self, most: int | None = None) -> Summary:
@@ -76,6 +81,4 @@ def classify(model: Bounds, method: str = "auto") -> Classification:
     check = check_monotone if as_capacity(table).kind == "lower" else check_alternating
     verdicts |= {name: check(table, k, method) for name, k in _ORDERS.items()}  # type: ignore[arg-type]
     verdicts |= {"consonant": check_consonant(table, method), "precise": check_precise(table, method)}
-    broken = verdicts["belief"].witness
-    order = inf if broken is None else len(broken.events) - 1
-    return Classification(order, {name: verdicts[name] for name in _CLASSES}, subject)
+    return Classification(order_of(verdicts["belief"]), {name: verdicts[name] for name in _CLASSES}, subject)

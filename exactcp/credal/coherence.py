@@ -12,7 +12,7 @@ from exactcp.core.integers import normalised
 from exactcp.core.labels import Event, Point
 from exactcp.core.model import by_definition
 from exactcp.core.text import counted, listing, show
-from exactcp.core.verdict import Verdict
+from exactcp.core.verdict import Verdict, Witness
 from exactcp.credal.assessment import Assessment, Bound, Side
 from exactcp.credal.conditioning import bets_of, peel
 from exactcp.credal.evidence import peak_evidence
@@ -28,8 +28,8 @@ Bounds: TypeAlias = Contour | Capacity | Assessment | CredalSet
 B = TypeVar("B", bound=Bounds)
 
 
-@dataclass(frozen=True)
-class SureLoss:
+@dataclass(frozen=True, repr=False)
+class SureLoss(Witness):
     """`stakes` on some bounds that lose at least `loss` on every label `on` which any of them is in force.
 
     A stake buys at a lower bound or sells at an upper one. `on` is the whole space unless all those are conditional.
@@ -40,8 +40,8 @@ class SureLoss:
     on: Event
 
 
-@dataclass(frozen=True)
-class UnreachableBound:
+@dataclass(frozen=True, repr=False)
+class UnreachableBound(Witness):
     """A `bound` that the model itself improves to `implied`."""
 
     bound: Bound
@@ -73,7 +73,9 @@ def natural_extension(model: B, method: str = "auto") -> B:
     """The coherent correction: a model of the same kind with each bound moved to the value that the model implies."""
     credal = credal_set(model)
     corrected: Any = model
-    if isinstance(model, Capacity):
+    if isinstance(model, CredalSet) and isinstance(model.model, Capacity | Assessment):
+        corrected = CredalSet(natural_extension(model.model, method))
+    elif isinstance(model, Capacity):
         lower = credal.lower_probability(method)
         corrected = lower if model.kind == "lower" else lower.conjugate()
     elif isinstance(model, Assessment):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from exactcp.core.errors import ModelError, NumberError
-from exactcp.core.labels import Gamble, Label, LabelSpace, require_mapping
+from exactcp.core.labels import Gamble, Label, LabelSpace, is_mapping, require_mapping
 from exactcp.core.numbers import Number, exact, probability, whole
 from exactcp.core.text import show
 from exactcp.credal.assessment import Assessment, Bound
@@ -16,14 +16,14 @@ def probability_intervals(labels: Iterable[Label], lower: Gamble, upper: Gamble)
     >>> probability_intervals("ab", ["1/4", 0], ["1/2", 1]).bounds[0]
     Bound({'a'}, lower='1/4', upper='1/2')
     """
-    space = LabelSpace.of(labels)
+    space = LabelSpace.of(labels, by_position=not (is_mapping(lower) and is_mapping(upper)))
     ends = zip(space.labels, _probabilities(space, lower, "lower"), _probabilities(space, upper, "upper"), strict=True)
     return Assessment(space, [Bound({label}, low, high) for label, low, high in ends])
 
 
 def p_box(labels: Iterable[Label], lower: Gamble, upper: Gamble) -> Assessment:
     """Lower and upper values of the cumulative distribution function, with the labels in the order given."""
-    space = LabelSpace.of(labels)
+    space = LabelSpace.of(labels, by_position=True)
     lows, highs = _probabilities(space, lower, "lower"), _probabilities(space, upper, "upper")
     for name, values in (("lower", lows), ("upper", highs)):
         if values != sorted(values) or values[-1] != 1:
@@ -56,4 +56,4 @@ def imprecise_dirichlet(counts: Mapping[Label, Number], s: Number = 2) -> Assess
 
 
 def _probabilities(space: LabelSpace, values: Gamble, side: str) -> list[Fraction]:
-    return [probability(value, f"each {side} probability") for value in space.vector(values, f"the {side} bounds")]
+    return [probability(value, f"each {side} probability") for value in space.vector(values, f"the {side} bound")]

@@ -14,7 +14,7 @@ from exactcp.core.labels import Event, Label
 from exactcp.core.model import by_definition
 from exactcp.core.numbers import Number, probability
 from exactcp.core.text import counted, quoted, show
-from exactcp.core.verdict import Verdict
+from exactcp.core.verdict import Verdict, Witness
 from exactcp.credal.evidence import peak_evidence
 from exactcp.credal.ihdr import Step, ihdr_path, ihdrs
 from exactcp.credal.sets import credal_set
@@ -23,8 +23,8 @@ _LP_LABELS = 12
 _NEAR = Fraction(1, 10**100)
 
 
-@dataclass(frozen=True)
-class RegionMismatch:
+@dataclass(frozen=True, repr=False)
+class RegionMismatch(Witness):
     """A level at which the `region` is not the one and only member of `ihdrs`."""
 
     alpha: Fraction

@@ -9,7 +9,7 @@ import numpy as np
 from exactcp.core.certificate import Certificate
 from exactcp.core.integers import over_common_denominator
 from exactcp.core.labels import Point
-from exactcp.core.limits import COORDINATES, require_within
+from exactcp.core.limits import ENTRIES, require_within
 from exactcp.credal.conditioning import called_off
 from exactcp.credal.statements import HullStatement, Statement
 from exactcp.polyhedra.hull import locate
@@ -42,7 +42,7 @@ def empty_evidence(statement: Statement) -> dict[str, Any]:
 def peak_evidence(statement: Statement) -> dict[str, Any]:
     """For each label, a point of the non-empty credal set that gives it the most."""
     size = len(statement.space)
-    require_within(size * size, COORDINATES // 10, "numbers in a certificate", "the verdict stands without one")
+    require_within(size * size, ENTRIES, "numbers in a certificate", "the verdict stands without one")
     forms = (tuple(-entry for entry in indicator(size, [at])) for at in range(size))
     return {"points": [best.point for best in map(statement.fastest.minimum, forms) if best]}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from exactcp.core.errors import ModelError
-from exactcp.core.labels import Label, LabelSpace, Point
+from exactcp.core.labels import Label, LabelSpace, Point, is_mapping
 from exactcp.core.model import Model
 from exactcp.core.summary import Summary
 from exactcp.core.text import literal, quoted, show, source
@@ -16,11 +16,11 @@ class Hull(Model):
     points: tuple[Point, ...]
 
     def __init__(self, labels: Iterable[Label] | LabelSpace, points: Iterable[Any]) -> None:
-        space = LabelSpace.of(labels)
-        listed = tuple(map(space.point, points)) if isinstance(points, Iterable) else ()
+        listed = list(points) if isinstance(points, Iterable) else []
         if not listed:
             raise ModelError(f"a convex hull needs a list of one or more points, not {quoted(points)}")
-        vars(self).update(space=space, points=listed)
+        space = LabelSpace.of(labels, by_position=not all(map(is_mapping, listed)))
+        vars(self).update(space=space, points=tuple(map(space.point, listed)))
 
     def __repr__(self) -> str:
         points = ", ".join(f"[{', '.join(map(literal, point))}]" for point in self.points)

@@ -9,7 +9,7 @@ from exactcp.core.certificate import Certificate
 from exactcp.core.labels import Point
 from exactcp.core.model import by_definition
 from exactcp.core.text import counted, show
-from exactcp.core.verdict import Verdict
+from exactcp.core.verdict import Verdict, Witness
 from exactcp.credal.evidence import empty_evidence, floor_evidence, place_evidence
 from exactcp.credal.relations import aligned, escaping_point
 from exactcp.credal.sets import CredalSet, credal_set
@@ -17,8 +17,8 @@ from exactcp.credal.statements import AssessmentStatement, HullStatement, Statem
 from exactcp.polyhedra.polytope import Polytope
 
 
-@dataclass(frozen=True)
-class Separation:
+@dataclass(frozen=True, repr=False)
+class Separation(Witness):
     """A `gamble` whose `expectation` at `point` is below its `lower` expectation on a set (None on the empty set)."""
 
     point: Point

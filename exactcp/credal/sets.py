@@ -14,7 +14,7 @@ from exactcp.core.certificate import Certificate
 from exactcp.core.errors import EmptyCredalSetError, InputError, ModelError
 from exactcp.core.integers import primitive, unit_floats
 from exactcp.core.labels import Gamble, Label, LabelSpace, Point
-from exactcp.core.limits import require_table
+from exactcp.core.limits import ENTRIES, require_table, require_within
 from exactcp.core.model import Model, by_definition
 from exactcp.core.summary import Summary
 from exactcp.core.text import counted, quoted, show
@@ -219,7 +219,9 @@ class CredalSet(Model):
 
     def edges(self) -> list[tuple[Point, Point]]:
         """The pairs of adjacent extreme points."""
-        points = list(self.vertices())
+        vertices, remedy = self.vertices(), "vertices() and facets() still work"
+        require_within(vertices.numerators.size, ENTRIES, "coordinates at the ends of edges", remedy)
+        points = list(vertices)
         return [(points[first], points[second]) for first, second in self.polytope().edges().T.tolist()]
 
     def dimension(self) -> int:
@@ -248,6 +250,9 @@ class CredalSet(Model):
         return point, constraints
 
     # Relations
+
+    def __bool__(self) -> bool:
+        return not self.is_empty
 
     def __contains__(self, point: Any) -> bool:
         values = self.space.vector(point, "a point")

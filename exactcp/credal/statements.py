@@ -11,7 +11,7 @@ from exactcp.capacities.monotonicity import negative_difference
 from exactcp.core.errors import ModelError
 from exactcp.core.integers import integer_array, over_common_denominator
 from exactcp.core.labels import Point
-from exactcp.core.limits import COORDINATES, require_within
+from exactcp.core.limits import ENTRIES, require_within
 from exactcp.core.model import Model
 from exactcp.core.text import quoted
 from exactcp.credal.assessment import Assessment, Bound
@@ -139,7 +139,7 @@ class AssessmentStatement(Statement):
     def _rows(self) -> list[tuple[Vector, Fraction, int]]:
         size = len(self.space)
         remedy = "state fewer bounds or labels"
-        require_within(max(size, len(self.assessment.sides)) * size, COORDINATES // 10, "entries in an LP", remedy)
+        require_within(max(size, len(self.assessment.sides)) * size, ENTRIES, "entries in an LP", remedy)
         rows: list[tuple[Vector, Fraction, int]] = []
         for side in self.assessment.sides:
             if side.bound.given is None:

@@ -1,6 +1,6 @@
 """A list of vertices that stays an integer array until its points are read."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from functools import cached_property
 from typing import Any, overload
 
@@ -58,8 +58,11 @@ class Vertices(Summarised, Sequence[Point]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Vertices | list | tuple | set | frozenset):
             return NotImplemented
-        points = {tuple(point) if isinstance(point, Iterable) else point for point in other}
-        return len(self) == len(other) and set(self) == points
+        if len(self) != len(other) or not all(
+            isinstance(point, Sized) and len(point) == len(self._space) for point in other
+        ):
+            return False
+        return set(self) == {self._space.vector(point, "a point") for point in other}
 
     def __repr__(self) -> str:
         return f"<{counted(len(self), 'vertex', 'vertices')}: {listing(map(show, self), len(self), most=8)}>"

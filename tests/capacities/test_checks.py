@@ -90,3 +90,13 @@ def test_refusals():
         ec.check_monotone(contour)
     with pytest.raises(ec.InputError, match="method"):
         ec.check_maxitive(contour, "fast")
+
+
+def test_a_contour_below_1_is_not_consonant():
+    verdict = ec.check_consonant(ec.Contour({"a": "1/2", "b": 0}))
+    assert (verdict.holds, verdict.witness) == (False, F(1, 2))
+
+
+def test_a_model_is_monotone_of_its_own_order():
+    coin = ec.LowerProbability("ab", [0, 1, 1, 2], 2)
+    assert "∞-monotone" in ec.check_monotone(coin, ec.monotonicity_order(coin)).message

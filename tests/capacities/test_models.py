@@ -118,3 +118,11 @@ def test_every_form_of_a_table_reads_the_same_and_is_copied():
 def test_refusals(build, cause):
     with pytest.raises(ec.ExactCPError, match=cause):
         build()
+
+
+def test_masses_are_one_kind_of_mapping_for_contours_and_tables():
+    from_contour = ec.plausibility(ec.Contour({"a": "1/4", "b": 1})).mobius()
+    from_table = ec.UpperProbability("ab", [0, 1, 4, 4], 4).mobius()
+    assert from_contour.summary() == from_table.summary()
+    for masses in (from_contour, from_table):
+        assert (masses[{"b"}], masses.get(frozenset("a")), "b" in masses) == (F(3, 4), None, False)

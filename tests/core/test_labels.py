@@ -43,3 +43,26 @@ def test_bad_gambles(gamble, cause):
 def test_an_event_is_a_set(event):
     with pytest.raises(ec.LabelError, match="set of labels"):
         SPACE.mask(event)
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda labels: ec.LowerProbability(labels, [0, 0, "1/2", 1]),
+        lambda labels: ec.convex_hull(labels, [{"a": 1, "b": 0}, [0, 1]]),
+        lambda labels: ec.Assessment(labels, [ec.Bound([1, 0], lower=0)]),
+        lambda labels: ec.probability_intervals(labels, {"a": 0, "b": 0}, ["1/2", 1]),
+        lambda labels: ec.p_box(labels, {"a": 1, "b": 1}, {"a": 1, "b": 1}),
+    ],
+)
+def test_values_by_position_need_labels_with_an_order(build):
+    assert build({"b": 0, "a": 0}.keys()).labels == ("b", "a")
+    with pytest.raises(ec.LabelError, match="no order"):
+        build({"a", "b"})
+
+
+def test_values_by_label_need_no_order():
+    labels, law = {"a", "b"}, {"a": 1, "b": 0}
+    intervals = ec.probability_intervals(labels, law, law)
+    table = ec.LowerProbability(labels, {("a",): 1, ("b",): 0})
+    assert ec.convex_hull(labels, [law]) == ec.credal_set(intervals) == ec.credal_set(table)

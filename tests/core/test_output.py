@@ -1,11 +1,14 @@
 import os
 import pickle
+from fractions import Fraction as F
 
 import pytest
+import sympy
 
 import exactcp as ec
 from exactcp.core import progress
 from exactcp.core.atomic import write_atomically
+from exactcp.core.text import source
 
 
 def test_a_verdict_is_a_truth_value_and_a_sentence():
@@ -56,3 +59,31 @@ def test_progress_reaches_the_hook(monkeypatch):
     with ec.reporting_progress(lambda *call: calls.append(call)):
         assert list(progress.tracked("ab", "Job", 2)) == ["a", "b"]
     assert calls == [("Job", 1, 2, False), ("Job", 2, 2, False), ("Job", 2, 2, True)]
+
+
+def test_verdicts_compare_as_truth_values():
+    coin = ec.LowerProbability("ab", [0, 1, 1, 2], 2)
+    assert ec.check_coherent(coin) == ec.check_monotone(coin, 2) != ec.check_consonant(coin)
+    assert [ec.check_coherent(coin), ec.check_consonant(coin)] == [True, False]
+    assert {ec.check_coherent(coin), ec.check_precise(coin)} == {True}
+
+
+def test_a_table_can_be_a_witness():
+    coin = ec.LowerProbability("ab", [0, 1, 1, 2], 2)
+    assert ec.Verdict(False, "It fails.", "one case", coin).witness is coin
+
+
+def test_witnesses_print_at_any_length():
+    tiny = F(1, 7**6000)
+    pi, loss = ec.Contour({"a": tiny, "b": 1}), ec.LowerProbability("ab", [0, tiny, 1, 1])
+    verdicts = [
+        *(check(loss) for check in (ec.check_coherent, ec.check_monotone, ec.check_precise, ec.check_consonant)),
+        ec.check_coherent(ec.probability_intervals("ab", [tiny, 0], [1, 1])),
+        ec.check_cpr_is_ihdr(pi, tiny, region=lambda alpha: set()),
+        ec.check_member([1, 0], pi),
+    ]
+    assert all(len(repr(verdict.witness)) > 4000 for verdict in verdicts)
+
+
+def test_source_keeps_any_fraction_exact():
+    assert source([sympy.Rational(1, 3), F(2), True]) == "[Fraction(1, 3), Fraction(2, 1), True]"

@@ -200,3 +200,21 @@ def test_refusals():
         empty.vertices("fast")
     assert empty != ec.credal_set(POSTER)
     assert [2, -1, 0] not in ec.credal_set(ec.Contour({"a": 1, "b": 1, "c": 1}))
+
+
+def test_only_the_empty_set_is_false():
+    first, second = ec.convex_hull("ab", [[1, 0]]), ec.convex_hull("ab", [[0, 1]])
+    assert first & first
+    assert not first & second
+
+
+def test_vertices_compare_by_the_number_rules():
+    vertices = ec.convex_hull("ab", [["1/10", "9/10"], [1, 0]]).vertices()
+    assert vertices == [(0.1, 0.9), (1, 0)]
+    assert vertices == [{"b": "9/10", "a": "1/10"}, ["1", "0"]]
+    assert all(vertices != other for other in ([(1, 0), (1, 0)], [(1, 0)], [1, 0], [(1, 0), (1, 0, 0)]))
+
+
+def test_too_many_edges_are_refused():
+    with pytest.raises(ec.LimitError, match="edges"):
+        ec.credal_set(ec.Contour({label: F(label + 1, 20) for label in range(20)})).edges()

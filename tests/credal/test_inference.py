@@ -179,3 +179,15 @@ def test_refusals(build, cause):
 def test_the_repr_of_a_model_rebuilds_it(model):
     assert eval(repr(model), {**vars(ec), "Fraction": F}) == model
     assert model._repr_html_().startswith("<table")
+
+
+def test_the_correction_of_a_credal_set_is_the_same_set_and_coherent():
+    loose = ec.credal_set(ec.probability_intervals("ab", ["1/2", 0], [1, 1]))
+    assert not ec.check_coherent(loose)
+    assert ec.check_coherent(ec.natural_extension(loose))
+    assert ec.natural_extension(loose) == loose
+
+
+def test_a_class_with_no_verdict_is_refused_by_name():
+    with pytest.raises(ec.InputError, match="'avoids sure loss', 'coherent'"):
+        ec.classify(ec.probability_intervals("ab", [1, 1], [1, 1]))["belief"]

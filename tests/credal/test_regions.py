@@ -104,3 +104,26 @@ def test_refusals():
         ec.check_cpr_is_ihdr(POSTER, region=lambda alpha: 1 / alpha)
     with pytest.raises(ec.NumberError, match="positive"):
         ec.ihdrs(ec.credal_set(POSTER), 0, weights=[1, 0, 1])
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 2), st.integers(0, 2)), min_size=1, max_size=8))
+def test_ihdrs_of_intervals_are_those_of_the_definition(rows):
+    total = sum(count for count, _, _ in rows)
+    assume(total)
+    lows = [F(max(0, count - below), total) for count, below, _ in rows]
+    highs = [F(min(total, count + above), total) for count, _, above in rows]
+    credal = ec.credal_set(ec.probability_intervals(range(len(rows)), lows, highs))
+    for step in ec.ihdr_path(credal, method="definition"):
+        assert ec.ihdrs(credal, step.start) == ec.ihdrs(credal, (step.start + step.stop) / 2) == list(step.events)
+
+
+def test_ihdrs_of_intervals_need_no_table():
+    model = ec.imprecise_dirichlet({label: 1 if label else 99 for label in range(100)})
+    assert ec.ihdrs(model, "1/2") == [{0, label} for label in range(1, 100)]
+
+
+@pytest.mark.parametrize("method", ["auto", "definition"])
+def test_too_many_ihdrs_are_refused(method, monkeypatch):
+    monkeypatch.setattr("exactcp.credal.ihdr.ENTRIES", 59)  # there are 20 of 3 labels
+    with pytest.raises(ec.LimitError, match="60 labels in the IHDRs"):
+        ec.ihdrs(ec.linear_vacuous(dict.fromkeys(range(6), "1/6"), 0), "1/2", method=method)
