@@ -3,20 +3,32 @@
 Each passes a float on as a float, so that it is still refused unless `Floating` wraps the whole, in any order.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from exactcp.conformal.bags import Bag, Example
 from exactcp.conformal.calls import extended, is_float, score_value
-from exactcp.conformal.measure import Score
+from exactcp.conformal.measure import Comparer, Score
+from exactcp.conformal.ranks import Tally
+from exactcp.conformal.samples import Sample
+from exactcp.core.labels import Label
 
 
 @dataclass(frozen=True, repr=False)
-class Inclusive(Score):
-    """A score whose bag holds the example too."""
-
+class _Adapter(Score):
     inner: Score
+
+    @property
+    def calls_user_code(self) -> bool:
+        return self.inner.calls_user_code
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__.lower()}({self.inner!r})"
+
+
+class Inclusive(_Adapter):
+    """A score whose bag holds the example too."""
 
     def __call__(self, others: Mapping[Example, int], example: Example) -> Any:
         return self.inner(Bag(others).plus(example), example)
@@ -24,14 +36,8 @@ class Inclusive(Score):
     def of_bag(self, bag: Bag) -> list[Any]:
         return [self.inner(bag, example) for example in bag]
 
-    def __repr__(self) -> str:
-        return f"inclusive({self.inner!r})"
 
-
-@dataclass(frozen=True, repr=False)
-class _Mapped(Score):
-    inner: Score
-
+class _Mapped(_Adapter):
     def convert(self, value: Any) -> Any:
         raise NotImplementedError
 
@@ -41,15 +47,20 @@ class _Mapped(Score):
     def of_bag(self, bag: Bag) -> list[Any]:
         return list(map(self.convert, self.inner.of_bag(bag)))
 
-    def __repr__(self) -> str:
-        return f"{type(self).__name__.lower()}({self.inner!r})"
-
 
 class Conformity(_Mapped):
     """Minus a conformity measure."""
 
     def convert(self, value: Any) -> Any:
         return -value if type(value) is int or is_float(value) else -score_value(value)
+
+    def tallies(self, labels: Sequence[Label], counts: Sequence[int]) -> list[Tally] | None:
+        tallies = self.inner.tallies(labels, counts)
+        return tallies and [(total - greater - tied, tied, total) for greater, tied, total in tallies]
+
+    def comparer(self, sample: Sample, labels: Sequence[Label]) -> Comparer | None:
+        compare = self.inner.comparer(sample, labels)
+        return None if compare is None else lambda row: (-signs for signs in compare(row))
 
 
 class Floating(_Mapped):

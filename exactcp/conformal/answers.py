@@ -34,7 +34,6 @@ class Answers:
         self.ignores_order = bool(ignores_order) or self.conformal is not None
         if self.conformal is not None:
             self._positions = list(map(self.conformal.space.position, labels))
-            self._repeatable = False
         elif smoothed:
             raise InputError("smoothing needs the counts of tied scores; pass an ec.ConformalPredictor(score, labels)")
 
@@ -54,7 +53,7 @@ class Answers:
         """The answers on a bag, each with the number of orderings tried that gave it."""
         if self.ignores_order:
             progress.advance()
-            return {self.on_counts(counts) if self.conformal else self.after(first_ordering(counts)): 1}
+            return {self.on_counts(counts): 1}
         answers: Counter[Answer] = Counter()
         for order in orderings(counts):
             answers[self.after(order)] += 1
@@ -62,9 +61,7 @@ class Answers:
         return answers
 
     def after(self, order: Sequence[int]) -> Answer:
-        """The answer on a sequence. A user's function is asked twice, the second time reversed if order is ignored."""
-        if self.conformal:
-            return self.on_counts(tuple(map(order.count, range(len(self.labels)))))
+        """A user's function's answer on a sequence. It is asked twice, the second time reversed if order is ignored."""
         data = tuple([self.labels[position] for position in order])
         answer = self.read(ask(self.predictor, "the predictor", data), data)
         again = data[::-1] if self.ignores_order else data
@@ -92,15 +89,16 @@ class Answers:
         return tuple(values)
 
     def on_counts(self, counts: Counts) -> Answer:
+        """The answer on a bag, where order is ignored."""
+        return self.after(first_ordering(counts)) if self.conformal is None else self.conformal_answer(counts)
+
+    def conformal_answer(self, counts: Counts) -> Answer:
         """The answer of a conformal predictor."""
         assert self.conformal is not None
         own = [0] * len(self.conformal.space)
         for position, count in zip(self._positions, counts, strict=True):
             own[position] = count
-        if not self._repeatable and any(counts):
-            self.conformal.require_repeatable(own)
-            self._repeatable = True
-        tallies = map(self.conformal.tallies(own).__getitem__, self._positions)
+        tallies = map(self.conformal.tallies(own, True).__getitem__, self._positions)
         return tuple(tallies if self.smoothed else [(greater + tied, 0, total) for greater, tied, total in tallies])
 
 

@@ -68,11 +68,13 @@ def shifted(counts: Counts, position: int, change: int) -> Counts:
 def count_cases(caps: Sequence[int], size: int, ordered: bool, remedy: str) -> int:
     """The number of sequences of a size if `ordered`, and else of bags. Too many are refused."""
     require_within(size, MOST_DRAWS, "examples in a data set", "use a smaller n")
+    what = "sequences" if ordered else "bags"
     if min(caps) >= size:
         cases: int = len(caps) ** size if ordered else comb(size + len(caps) - 1, size)
     else:
         cases = _count_capped(caps, size, ordered)
-    require_within(cases, MOST_CASES, "sequences" if ordered else "bags", remedy)
+        what = f"or more {what}"  # that count stops once it has passed the limit
+    require_within(cases, MOST_CASES, what, remedy)
     return cases
 
 

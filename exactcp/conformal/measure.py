@@ -22,6 +22,11 @@ those rows, the sign of that example's score minus the test example's. Rows are 
 class Score:
     """A score(others, example). A subclass defines the call, and may add faster routes to the same p-values."""
 
+    @property
+    def calls_user_code(self) -> bool:
+        """Whether a function of the user's takes part, which might answer one question in two ways."""
+        return False
+
     def __call__(self, others: Mapping[Example, int], example: Example) -> Any:
         raise NotImplementedError
 
@@ -49,6 +54,10 @@ class BagScore(Score):
 @dataclass(frozen=True, repr=False)
 class _Function(Score):
     function: ScoreFunction
+
+    @property
+    def calls_user_code(self) -> bool:
+        return True
 
     def __call__(self, others: Mapping[Example, int], example: Example) -> Any:
         return ask(self.function, "the score", others, example)

@@ -34,9 +34,10 @@ class NeighbourRatio(BagScore):
             sums, wanted = [0, 0], [self.k, self.k]
             for other in sorted(range(len(counts)), key=distances.__getitem__):
                 side = 0 if labels[other] == labels[own] else 1
-                taken = min(counts[other] - (other == own), wanted[side])
-                sums[side] += taken * distances[other]
-                wanted[side] -= taken
+                if wanted[side]:
+                    taken = min(counts[other] - (other == own), wanted[side])
+                    sums[side] += taken * distances[other]
+                    wanted[side] -= taken
             ratios.append(_ratio(inf if wanted[0] else sums[0], inf if wanted[1] else sums[1]))
         return ratios
 

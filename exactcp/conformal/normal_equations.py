@@ -28,7 +28,8 @@ def gram(table: IntArray) -> IntArray:
         packed = b"".join([entry.to_bytes(2 * limbs, "little", signed=True) for entry in entries])
         digits = np.frombuffer(packed, "<u2").reshape(-1, columns * limbs).astype(np.float64)
         digits[:, limbs - 1 :: limbs] = np.frombuffer(packed, "<i2")[limbs - 1 :: limbs].reshape(-1, columns)  # signed
-        sums += (digits.T @ digits).astype(np.int64).astype(object)
+        # Not `@`, which starts threads that cost more than a product of this size does.
+        sums += np.einsum("ij,ik->jk", digits, digits).astype(np.int64).astype(object)
     result: IntArray = (sums.reshape(columns, limbs, columns, limbs) @ places).transpose(0, 2, 1) @ places
     return result
 

@@ -53,17 +53,14 @@ class ConformalPredictor:
         """The contour after a sequence of labels, or a mapping of their counts."""
         return ConformalContour.of(self.space, self.tallies(read_counts(data, self.space)), read_tau(tau))
 
-    def tallies(self, counts: Sequence[int]) -> list[Tally]:
-        """For each label, (greater, tied, total), from counts in label order that are already checked."""
+    def tallies(self, counts: Sequence[int], twice: bool = False) -> list[Tally]:
+        """For each label, (greater, tied, total), from counts in label order that are already checked.
+
+        With `twice`, a user's score is asked everything twice, and refused if it has random draws in it.
+        """
         if self.taxonomy is None and (known := self._score.tallies(self.labels, counts)) is not None:
             return known
-        return self._pool.tallies(self._score, counts, range(len(counts)))
-
-    def require_repeatable(self, counts: Sequence[int]) -> None:
-        """Refuse a score with random draws in it, by scoring twice a bag that `tallies` would score."""
-        bag = Bag(dict(zip(self.labels, counts, strict=True))).plus(self.labels[0])
-        if _scores(self._score, bag) != _scores(self._score, bag):
-            raise ScoreError(f"the score gave two different answers on {quoted(bag)}; break ties with smoothed=True")
+        return self._pool.tallies(self._score, counts, range(len(counts)), twice and self._score.calls_user_code)
 
     @cached_property
     def _pool(self) -> "Pool":
@@ -100,7 +97,9 @@ class Pool:
         self.places = sorted(range(len(keys)), key=self.order.__getitem__)
         self.categories = [0] * len(keys) if taxonomy is None else categories(taxonomy, examples)
 
-    def tallies(self, score: Score, counts: Sequence[int], candidates: Iterable[int]) -> list[Tally]:
+    def tallies(
+        self, score: Score, counts: Sequence[int], candidates: Iterable[int], twice: bool = False
+    ) -> list[Tally]:
         """The tally of each candidate, when it is added to the bag with these counts."""
         examples, kinds = self.examples, self.categories
         seen, tallies = [position for position in self.order if counts[position]], []
@@ -111,6 +110,10 @@ class Pool:
             present = seen if counts[candidate] else sorted([*seen, candidate], key=self.places.__getitem__)
             bag = Bag.unchecked({examples[i]: counts[i] + (i == candidate) for i in present})
             values = _scores(score, bag)
+            if twice and values != _scores(score, bag):
+                raise ScoreError(
+                    f"the score gave two different answers on {quoted(bag)}; break ties with smoothed=True"
+                )
             own, kind, greater, tied, total = values[present.index(candidate)], kinds[candidate], 0, 1, 1
             for position, value in zip(present, values, strict=True):
                 if kinds[position] == kind:

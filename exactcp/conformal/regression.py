@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from exactcp.conformal.decimals import native_array, scaled
-from exactcp.conformal.linear import LinearScore
+from exactcp.conformal.decimals import scaled
+from exactcp.conformal.linear import LinearScore, residual_lines
 from exactcp.conformal.measure import ScoreFunction, as_score
 from exactcp.conformal.ranks import read_tau
-from exactcp.conformal.samples import column, read_objects
+from exactcp.conformal.samples import number_column, read_objects
 from exactcp.conformal.scores import distance_to_mean, ridge
 from exactcp.conformal.steps import RegressionContour
 from exactcp.core.errors import InputError
@@ -28,7 +28,7 @@ def regression_transducer(
     >>> rho(4), rho.region("1/4")
     (Fraction(3, 4), Interval(-15/7, 29/3))
     """
-    responses, unit = scaled(native_array(column(y, "y")), "a response")
+    responses, unit = scaled(number_column(y, "y"), "a response")
     measure, draw = as_score(score), read_tau(tau)
     if measure == distance_to_mean:
         measure, points, scale = ridge(0, intercept=True), np.zeros((len(responses) + 1, 0), np.int64), 1
@@ -41,4 +41,4 @@ def regression_transducer(
             f"{measure!r} has no exact step function; use ridge, nearest_neighbour_regression or distance_to_mean of "
             "ec.scores, or give ec.transducer a grid of labels"
         )
-    return RegressionContour(measure.lines(points, scale, responses, unit), draw)
+    return RegressionContour(residual_lines(measure.fitter(points, scale), responses, unit), draw)

@@ -7,7 +7,7 @@ import numpy as np
 
 from exactcp.conformal.bags import Bag
 from exactcp.conformal.examples import bag_objects, response
-from exactcp.conformal.linear import LinearScore
+from exactcp.conformal.linear import Fitter, LinearScore
 from exactcp.conformal.normal_equations import gram, solve
 from exactcp.core.integers import IntArray, over_common_denominator
 from exactcp.core.text import literal
@@ -27,8 +27,8 @@ class Ridge(LinearScore):
         table, weights = self._fit(np.array(rows, object), scale, targets, counts)
         return [Fraction(abs(residual), weights[-1, 0] * unit) for residual in (table @ weights)[:, 0].tolist()]
 
-    def residuals(self, points: IntArray, scale: int, targets: IntArray) -> tuple[IntArray, IntArray]:
-        return self._fit(points, scale, targets, None)
+    def fitter(self, points: IntArray, scale: int) -> Fitter:
+        return lambda targets: self._fit(points[: len(targets)], scale, targets, None)
 
     def _fit(
         self, points: IntArray, scale: int, targets: IntArray, counts: IntArray | None

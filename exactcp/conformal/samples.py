@@ -43,6 +43,12 @@ def column(values: Any, what: str) -> Any:
     return values if type(values) in (list, tuple) else list(values)
 
 
+def number_column(values: Any, what: str) -> NDArray[Any]:
+    """A column of numbers as an array in which no value has changed."""
+    _refuse_text(values, what)
+    return native_array(column(values, what))
+
+
 def read_counts(data: Any, space: LabelSpace) -> list[int]:
     """How often each label occurs, from a mapping of counts or a sequence of labels."""
     counts = [0] * len(space)
@@ -65,6 +71,9 @@ def label_list(data: Any, what: str = "the data") -> Sequence[Label]:
     """A column of labels as Python objects."""
     labels = column(data, what)
     if isinstance(labels, np.ndarray):
+        if labels.dtype.kind == "f" and labels.dtype != np.float64:  # tolist would turn 0.1 into 0.10000000149011612
+            distinct, places = np.unique(labels, return_inverse=True)
+            labels = np.array(list(map(plain_label, distinct)))[places]
         return list(labels) if labels.dtype.kind in "mM" else labels.tolist()
     return labels  # type: ignore[no-any-return]
 
@@ -120,6 +129,7 @@ def _columns(objects: Any) -> tuple[list[NDArray[Any]], int]:
         return [np.asarray(values) for _, values in objects.items()], len(objects)
     if hasattr(objects, "__array__") and np.ndim(objects) == 2:
         return list(_array(objects, "objects").T), len(objects)
+    _refuse_text(objects, "objects")
     rows = column(objects, "objects")
     if not len(rows) or not _is_row(rows[0]):
         return [native_array(rows)] if len(rows) else [], len(rows)
@@ -127,6 +137,11 @@ def _columns(objects: Any) -> tuple[list[NDArray[Any]], int]:
         raise InputError("the objects have different numbers of features; give each the same")
     rows = [column(row, "an object") for row in rows]
     return [native_array(values) for values in zip(*rows, strict=True)], len(rows)
+
+
+def _refuse_text(values: Any, what: str) -> None:
+    if isinstance(values, str | bytes):  # "123" would pass for the column 1, 2, 3
+        raise InputError(f"{what} must be a list of numbers, not the text {quoted(values)}")
 
 
 def _array(values: Any, what: str) -> NDArray[Any]:

@@ -15,7 +15,7 @@ from exactcp.conformal.calls import Extended, ask, extended, require_callable
 from exactcp.conformal.decimals import native_array
 from exactcp.conformal.predictors import Taxonomy
 from exactcp.conformal.ranks import ConformalContour, Tally, read_tau
-from exactcp.conformal.samples import column, label_list, require_aligned
+from exactcp.conformal.samples import label_list, number_column, require_aligned
 from exactcp.core.errors import InputError, NumberError
 from exactcp.core.labels import Label, LabelSpace, plain_label, require_mapping
 from exactcp.core.numbers import Number, ascending, probability
@@ -58,7 +58,7 @@ class Calibration:
     """Calibration scores, sorted once to serve many test examples. See `split_transducer` and `split_threshold`."""
 
     def __init__(self, scores: Any, categories: Any = None) -> None:
-        values = _comparable(native_array(column(scores, "the calibration scores")), "a calibration score")
+        values = _comparable(number_column(scores, "the calibration scores"), "a calibration score")
         self._mondrian = categories is not None
         groups = {None: values}
         if self._mondrian:
@@ -133,7 +133,25 @@ def _tallies(calibration: NDArray[Any], tests: NDArray[Any]) -> list[Tally]:
     if calibration.dtype == tests.dtype:
         starts, ends = (np.searchsorted(calibration, tests, side).tolist() for side in ("left", "right"))
     else:  # numpy would round one side to the other's type
-        values, key = list(map(_exact, tests)), cache(_exact)
-        starts, ends = ([find(calibration, x, key=key) for x in values] for find in (bisect_left, bisect_right))
+        starts, ends = _windows(calibration, tests)
+        for row, (low, high) in enumerate(zip(starts, ends, strict=True)):
+            if low < high:
+                value, key = _exact(tests[row]), cache(_exact)
+                starts[row] = bisect_left(calibration, value, low, high, key=key)
+                ends[row] = bisect_right(calibration, value, starts[row], high, key=key)
     size = len(calibration)
     return [(size - end, end - start + 1, size + 1) for start, end in zip(starts, ends, strict=True)]
+
+
+def _windows(calibration: NDArray[Any], tests: NDArray[Any]) -> tuple[list[int], list[int]]:
+    """For each test score, a stretch of the calibration scores outside which their order against it is certain.
+
+    A float's decimal lies between its neighbours, so floats of two widths are in doubt only within a step or two of
+    the narrower.
+    """
+    if calibration.dtype.kind != "f" or tests.dtype.kind != "f":
+        return [0] * len(tests), [len(calibration)] * len(tests)
+    with np.errstate(over="ignore", under="ignore"):
+        rounded = tests.astype(min(calibration.dtype, tests.dtype))
+        low, high = (np.nextafter(np.nextafter(rounded, way), way).astype(calibration.dtype) for way in (-inf, inf))
+    return np.searchsorted(calibration, low, "left").tolist(), np.searchsorted(calibration, high, "right").tolist()

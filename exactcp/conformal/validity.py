@@ -72,7 +72,7 @@ def check_type2_valid(predictor: Predictor, labels: Iterable[Label], n: int, *, 
     scope = f"all {counted(2 ** len(space) - 1, 'non-empty event')}, {_scope(answers, n)}"
     for counts, outcomes in _urns(answers, n):
         total = sum(weight for _, _, weight in outcomes)
-        for mask in range(1, 1 << len(space)):
+        for mask in answers.events(counts):
             inside = [(answer[mask], weight) for position, answer, weight in outcomes if mask >> position & 1]
             if worst := _worst_level(inside, total, exactly=False):
                 witness = Violation(_urn(space.labels, counts), *worst, space.event(mask))
@@ -146,16 +146,25 @@ class _EventAnswers(Answers):
 
     def __init__(self, predictor: Predictor, space: LabelSpace, ignores_order: bool) -> None:
         super().__init__(predictor, space.labels, False, ignores_order)
-        self.space = space
+        self.space, self.only_contours = space, True
+
+    def events(self, urn: Counts) -> list[int]:
+        """The events that decide an urn. Under a contour, adding a label that cannot occur only raises upper(A)."""
+        masks = [0]
+        for position, count in enumerate(urn):
+            if count or not self.only_contours:
+                masks += [mask | 1 << position for mask in masks]
+        return masks[1:]
 
     def read(self, answer: Any, data: tuple[Label, ...]) -> Answer:
         if not isinstance(answer, UpperProbability):
             return _maxima(super().read(answer, data))
+        self.only_contours = False
         values = (answer(self.space.event(mask)) for mask in range(1 << len(self.space)))
         return tuple([(value.numerator, 0, value.denominator) for value in values])
 
-    def on_counts(self, counts: Counts) -> Answer:
-        return _maxima(super().on_counts(counts))
+    def conformal_answer(self, counts: Counts) -> Answer:
+        return _maxima(super().conformal_answer(counts))
 
 
 def _maxima(contour: Answer) -> Answer:

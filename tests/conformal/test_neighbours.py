@@ -43,6 +43,12 @@ def test_the_ratio_matches_algorithm_1(data, k, taxonomy):
     assert_online_is_literal(data, scores.nearest_neighbour(k), oracles.neighbour_ratio(k), taxonomy)
 
 
+@given(examples(5))
+def test_a_score_turned_round_matches_algorithm_1(data):
+    literal = oracles.neighbour_ratio(1)
+    assert_online_is_literal(data, scores.conformity(scores.nearest_neighbour()), lambda rest, z: -literal(rest, z))
+
+
 @given(examples(5), st.integers(1, 3))
 def test_the_residual_matches_algorithm_1(data, k):
     assert_online_is_literal(data, scores.nearest_neighbour_regression(k), oracles.neighbour_residual(k))
@@ -106,3 +112,11 @@ def test_training_points_are_rescored():
         rho = ec.regression_transducer(y, objects=objects, at=at, score=scores.nearest_neighbour_regression())
         small += rho(label) <= F(1, 4)
     assert small == 1
+
+
+@pytest.mark.parametrize("k", [1, 3])
+def test_online_residuals_follow_their_changing_neighbours(k):
+    rng, score = np.random.default_rng(k), scores.nearest_neighbour_regression(k)
+    objects, y = rng.integers(0, 6, (30, 2)), rng.integers(0, 4, 30)
+    on_bags = ec.online(y, range(4), scores.floating(score), objects=objects)
+    assert [pi.ranks for pi in ec.online(y, range(4), score, objects=objects)] == [pi.ranks for pi in on_bags]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import exactcp as ec
 from exactcp import scores
+from exactcp.conformal import protocol
 from tests.conformal import oracles
 
 LAW = {0: F(1, 5), 1: F(3, 10), 2: F(1, 2)}
@@ -65,6 +66,17 @@ def test_horizon_10_with_3_labels():
         verdict = ec.check_conservative(law, alpha)
         assert bool(verdict) == holds
         assert_evidence(law, alpha, verdict)
+
+
+def test_a_hopeless_horizon_is_refused_before_any_error_vector_is_formed(monkeypatch):
+    monkeypatch.delattr(protocol, "_carry")
+    with pytest.raises(ec.LimitError, match="pairs"):
+        ec.error_law(MEAN, {0: "1/2", 1: "1/2"}, 1000, "3/10")
+
+
+def test_a_long_horizon_with_few_error_vectors():
+    law = ec.error_law(MEAN, {0: "1/2", 1: "1/2"}, 60, "1/60")
+    assert law == {(0,) * 60: 1 - F(1, 2**59), (0,) * 59 + (1,): F(1, 2**59)}
 
 
 def test_smoothed_errors_are_exact_for_every_iid_law():

@@ -85,6 +85,26 @@ def test_a_series_is_a_column_unless_it_is_value_counts():
         ec.transducer(pd.Series([0, 1]).value_counts(), [0, 1])
 
 
+@pytest.mark.parametrize("kind", [np.float32, np.float16, np.longdouble])
+@pytest.mark.parametrize("container", [np.array, pd.Series])
+def test_float_labels_of_any_width_are_read_as_they_print(kind, container):
+    data = container(np.array(["0.1", "0.2", "0.2"], kind))
+    assert ec.transducer(data, [0.1, 0.2, 0.3]) == ec.transducer({0.1: 1, 0.2: 2, 0.3: 0})
+    assert len(list(ec.online(data, np.unique(data)))) == 3
+    assert ec.Urn(np.array(data)) == {0.1: 1, 0.2: 2}
+    assert ec.split_threshold([1, 2, 3], "1/2", categories=data, category=0.2) == 3
+
+
+def test_one_string_is_not_a_column_of_numbers():
+    for call in (
+        lambda: ec.split_threshold("123", "1/2"),
+        lambda: ec.regression_transducer(b"12", score=ec.scores.distance_to_mean),
+        lambda: objects_seen("12", 3),
+    ):
+        with pytest.raises(ec.InputError, match="not the text"):
+            call()
+
+
 def test_dates_are_labels():
     days = pd.Series(pd.to_datetime(["2020-01-01", "2020-01-01", "2020-01-02"]))
     assert list(ec.transducer(days, days.unique()).values()) == [1, 1]

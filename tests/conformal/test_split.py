@@ -85,3 +85,17 @@ def test_a_calibration_keeps_its_own_copy():
 def test_bad_input(call):
     with pytest.raises(ec.InputError):
         call()
+
+
+@pytest.mark.parametrize("first", ["f2", "f4", "f8"])
+@pytest.mark.parametrize("second", ["f2", "f4", "f8"])
+def test_floats_of_two_widths_compare_as_they_print(first, second):
+    near = [0, 0.1, 1 / 3, 65504, 7.038531e-26, 1e-45, 3.4028235e38, 1e300, inf]
+    with np.errstate(over="ignore"):
+        centres = [np.array(near + [-value for value in near]).astype(kind) for kind in ("f2", "f4", "f8")]
+        values = np.concatenate([np.nextafter(centre, way) for centre in centres for way in (-inf, centre, inf)])
+        calibration, tests = (np.concatenate([values, near]).astype(kind) for kind in (first, second))
+    printed = [exact(float(str(score))) for score in calibration]
+    pi = ec.split_transducer(calibration, dict(enumerate(tests)))
+    for label, test in enumerate(exact(float(str(score))) for score in tests):
+        assert pi.ranks[label][:2] == (sum(score > test for score in printed), printed.count(test) + 1)

@@ -57,6 +57,9 @@ def test_type_2_validity_of_upper_probabilities():
     assert ec.check_type2_valid(lambda data: ec.plausibility(FREQUENCY(data)), "ABC", 3)
     precise = ec.UpperProbability("AB", [0, "1/2", "1/2", 1])
     assert ec.check_type2_valid(lambda data: precise, "AB", 1).witness[1:] == (F(1, 2), 1, {"A"})
+    # Not monotone: only an event with a label outside the urn fails.
+    odd = ec.UpperProbability("ABC", [0, 1, 1, 0, 1, 1, 1, 1])
+    assert ec.check_type2_valid(lambda data: odd, "ABC", 0).witness == (ec.Urn("A"), 0, 1, {"A", "B"})
 
 
 @pytest.mark.parametrize(
@@ -80,7 +83,7 @@ def test_conformal_predictors_are_valid(predictor):
 def test_a_wrongly_smoothed_predictor_is_not_exact(change, valid, monkeypatch):
     # Too few scores counted as tied, or the test example's own tie counted as greater.
     wrong = [(0, 2, 3)] * 3 if change < 0 else [(1, 2, 3)] * 3
-    monkeypatch.setattr(ec.ConformalPredictor, "tallies", lambda self, counts: wrong)
+    monkeypatch.setattr(ec.ConformalPredictor, "tallies", lambda *_: wrong)
     assert bool(ec.check_valid(FREQUENCY, "AB", 2, smoothed=True)) == valid
     assert ec.check_exactly_valid(FREQUENCY, "AB", 2).witness[1:3] == ((F(1, 3), 0) if valid else (F(2, 3), 1))
 
@@ -143,6 +146,19 @@ def test_a_random_score_is_refused():
         ec.coverage(jittered, COIN, 3, "1/4")
 
 
+@pytest.mark.parametrize("adapt", [lambda score: score, scores.conformity, scores.inclusive])
+def test_a_score_that_is_random_only_on_some_bags_is_refused(adapt):
+    rng = random.Random(0)
+    score = adapt(lambda others, z: rng.randrange(10**9) if len(others) > 1 else 0)
+    with pytest.raises(ec.ScoreError, match="two different answers"):
+        ec.coverage(ec.ConformalPredictor(score, "AB"), COIN, 3, "1/4")
+
+
+def test_a_count_that_stopped_early_is_not_stated_as_the_total():
+    with pytest.raises(ec.LimitError, match="or more bags"):
+        ec.probability(bool, ec.Urn(range(1000)), 100)
+
+
 def test_hopeless_sizes_are_refused_at_once():
     for call in (
         lambda: ec.check_valid(lambda data: FREQUENCY(data), "ABC", 100),
@@ -150,6 +166,7 @@ def test_hopeless_sizes_are_refused_at_once():
         lambda: ec.coverage(FREQUENCY, LAW, 10**30, 0.1),
         lambda: ec.probability(bool, ec.Urn(range(500)), 250),
         lambda: ec.error_law(FREQUENCY, LAW, 40, 0.1, smoothed=True),
+        lambda: ec.error_law(FREQUENCY, LAW, 1000, 0),
     ):
         with pytest.raises(ec.LimitError):
             call()
