@@ -1,5 +1,6 @@
 """Forming and solving the normal equations of least squares, in integers."""
 
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -21,13 +22,14 @@ def gram(table: IntArray) -> IntArray:
     limbs = largest.bit_length() // 16 + 1
     if rows * largest**2 < INT64_BOUND or limbs > 48 or rows < 8 * limbs:  # cutting would gain nothing
         return product(table.T, table).astype(object)
-    places = np.array([1 << 16 * limb for limb in range(limbs)], object)
+    places = np.array([1 << 16 * limb for limb in reversed(range(limbs))], object)
     sums: Any = 0
     for start in range(0, rows, _BLOCK):
-        entries = table[start : start + _BLOCK].ravel().tolist()
-        packed = b"".join([entry.to_bytes(2 * limbs, "little", signed=True) for entry in entries])
-        digits = np.frombuffer(packed, "<u2").reshape(-1, columns * limbs).astype(np.float64)
-        digits[:, limbs - 1 :: limbs] = np.frombuffer(packed, "<i2")[limbs - 1 :: limbs].reshape(-1, columns)  # signed
+        # Half the range is added to make every entry positive, and then taken off its top limb.
+        entries = table[start : start + _BLOCK].ravel().astype(object, copy=False) + (places[0] << 15)
+        packed = b"".join(map(int.to_bytes, entries.tolist(), repeat(2 * limbs)))
+        digits = np.frombuffer(packed, ">u2").reshape(-1, columns * limbs).astype(np.float64)
+        digits[:, ::limbs] -= 1 << 15
         # Not `@`, which starts threads that cost more than a product of this size does.
         sums += np.einsum("ij,ik->jk", digits, digits).astype(np.int64).astype(object)
     result: IntArray = (sums.reshape(columns, limbs, columns, limbs) @ places).transpose(0, 2, 1) @ places
