@@ -57,9 +57,8 @@ def unit_floats(rows: IntArray) -> NDArray[np.float64]:
 
 def leading_bits(rows: IntArray, bits: int) -> IntArray:
     """Each row times a power of two, rounded down, in int64. Its largest magnitude has `bits` bits, unless it is 0."""
-    rows = rows.astype(object, copy=False)
-    shifts = np.array([int.bit_length(top) - bits for top in abs(rows).max(axis=1, initial=0)], np.int64)[:, None]
-    leading: IntArray = (rows >> np.maximum(shifts, 0).astype(object)).astype(np.int64) << np.maximum(-shifts, 0)
+    shifts = np.array([top.bit_length() - bits for top in abs(rows).max(axis=1, initial=0).tolist()], np.int64)[:, None]
+    leading: IntArray = (rows >> np.maximum(shifts, 0).astype(rows.dtype)).astype(np.int64) << np.maximum(-shifts, 0)
     return leading
 
 

@@ -10,12 +10,14 @@ import numpy as np
 from exactcp.core.integers import IntArray, dtype_for, normalised, over_common_denominator
 from exactcp.core.labels import Point
 from exactcp.core.subsets import subset_sums
-from exactcp.polyhedra.enumeration import hull_facets
-from exactcp.polyhedra.hull import extreme_rows, locate, lowest_row, span_of
+from exactcp.polyhedra.boundary import Boundary, boundary_of
+from exactcp.polyhedra.hull import extreme_rows, hull_facets, locate, lowest_row, span_of
 from exactcp.polyhedra.points import as_points, totals
 from exactcp.polyhedra.polytope import Minimum, Polytope
 from exactcp.polyhedra.span import Span, dot
 from exactcp.polyhedra.systems import MatrixSystem, System, Vector
+
+_FEW_ENTRIES, _MODEST_SIZE = 40, 7
 
 
 class Generated(Polytope):
@@ -50,6 +52,8 @@ class Generated(Polytope):
 
     @cached_property
     def vertices(self) -> IntArray:
+        if self.size <= _MODEST_SIZE and self._boundary:  # in more dimensions the facets cost more than the programs
+            return self._boundary.vertices()
         return self.points[extreme_rows(self.points)]
 
     @cached_property
@@ -61,4 +65,15 @@ class Generated(Polytope):
 
     @cached_property
     def facets(self) -> Sequence[Vector]:
-        return hull_facets(self.points, self.span)
+        return self._boundary.facets() if self._boundary else hull_facets(self.points, self.span)
+
+    def volume(self) -> Fraction:
+        return self._boundary.volume() if self._boundary else super().volume()
+
+    def centre_of_mass(self) -> Point:
+        return self._boundary.centre() if self._boundary else super().centre_of_mass()
+
+    @cached_property
+    def _boundary(self) -> Boundary | None:
+        is_worthwhile = self.size > 2 and self.points.size > _FEW_ENTRIES and not self.equations()
+        return boundary_of(self.points, self.span) if is_worthwhile else None

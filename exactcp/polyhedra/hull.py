@@ -1,4 +1,4 @@
-"""Convex hulls of points: membership and extreme points."""
+"""Convex hulls of points: membership, extreme points and facets."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -99,6 +99,17 @@ def span_of(points: IntArray) -> Span:
         return points[rows[0]].tolist() if len(rows) else None
 
     return Span(points.shape[1], off)
+
+
+def hull_facets(points: IntArray, span: Span) -> list[Vector]:
+    """Forms that are zero on a facet and positive inside: the extreme rays of the dual cone."""
+    if len(span.points) < 2:
+        return []
+    cone = Cone(integer_array(span.sides))
+    for point in tracked(sorted(points.tolist(), key=normalised), "Adding each point to the hull", len(points)):
+        cone.cut(point)
+    forms: list[Vector] = cone.rays().tolist()
+    return forms
 
 
 def polytope_vertices(rows: Sequence[Vector]) -> list[tuple[Fraction, ...]]:

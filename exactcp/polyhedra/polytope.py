@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -141,22 +142,32 @@ class Polytope:
     def facets(self) -> Sequence[Vector]:
         """For each facet, a form that is zero on it and positive inside.
 
-        In many dimensions there are too many vertices to consult. Then the slacks of a row at the spanning vertices
-        make a point of a smaller simplex. A row follows from others just when its point is a mixture of theirs, so
-        the facets are the extreme ones.
+        In many dimensions there are too many vertices to consult. Then the slacks of a row at some spanning
+        points make a point of a smaller simplex. A row follows from others just when its point is a mixture of
+        theirs, so the facets are the extreme ones.
         """
         rows = np.vstack([self.system.homogeneous(), np.eye(self.size, dtype=np.int64)])
         if self.size <= _LISTED_SIZE:
             faces = bit_sets(self._tight(rows))
             kept = sorted(map(faces.index, filter(None, facets_among((1 << len(self.vertices)) - 1, faces))))
         elif self.dimension() > 0:
-            slacks = product(rows, integer_array(self.span.points).T)
+            slacks = product(rows, self._short_span(rows).T)
             proper = np.flatnonzero((slacks != 0).any(axis=1))
             kept = proper[extreme_rows(slacks[proper])].tolist()
         else:
             kept = []
         forms: list[Vector] = rows[kept].tolist()
         return forms
+
+    def _short_span(self, rows: IntArray) -> IntArray:
+        """Points that span the polytope. Vertices have long numbers, so a full one takes a small simplex inside."""
+        corners = integer_array(self.span.points)
+        if self.span.equations:
+            return corners
+        middle, steps = average(corners), np.eye(self.size, dtype=np.int64)
+        tries = (steps + np.array([entry * 2 ** (2**k) // 1 for entry in middle], object) for k in count(3))
+        inside: IntArray = next(points for points in tries if product(rows, points.T).min() >= 0)
+        return inside
 
     def _tight(self, forms: IntArray | None = None) -> IntArray:
         """Which forms, by default the facets, are zero at each vertex."""

@@ -3,16 +3,34 @@
 The exact method would spend most of its time on rays that later cuts remove. A basis here is K - 1 rows of length K.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from exactcp.core.integers import IntArray, leading_bits, unit_floats
 from exactcp.polyhedra.adjacency import row_hashes
+from exactcp.polyhedra.cofactors import cofactor_bits
 from exactcp.polyhedra.double_description import Cone, deepest_first
 
 _SIGNS_AT_A_TIME = 1 << 17
 _ROUGH_BITS = 27
+_FEW_COORDINATES, _SHORT_BITS = 5, 45
+
+
+@dataclass(frozen=True)
+class Confirmed:
+    """Every extreme ray, its tight rows as packed bits, and the least number of bases that gave any one ray."""
+
+    rays: IntArray
+    tight: IntArray
+    fewest_bases: int
+
+
+def is_long(rows: IntArray, size: int) -> bool:
+    """Whether the exact method would have much to do outside int64, judging by the last rows."""
+    last = rows[1 - rows.shape[1] :]
+    return size > _FEW_COORDINATES and int(cofactor_bits(last, np.arange(len(last))[None])[0]) > _SHORT_BITS
 
 
 def proposed_bases(sides: IntArray, rows: IntArray) -> IntArray | None:
@@ -27,7 +45,7 @@ def proposed_bases(sides: IntArray, rows: IntArray) -> IntArray | None:
     return bases if len(bases) and not cone.is_crowded() else None
 
 
-def confirmed_rays(rows: IntArray, bases: IntArray, cofactors: IntArray) -> IntArray | None:
+def confirmed_rays(rows: IntArray, bases: IntArray, cofactors: IntArray) -> Confirmed | None:
     """The extreme rays of the same cone, if they are just those of the bases. Otherwise None.
 
     `cofactors` has each basis's cofactor vector, times a factor that has the same sign for all of them. It or its
@@ -47,10 +65,10 @@ def confirmed_rays(rows: IntArray, bases: IntArray, cofactors: IntArray) -> IntA
     forward, tight = np.concatenate(orientations), np.ascontiguousarray(np.concatenate(patterns))
     if not _has_no_boundary(bases, forward):
         return None
-    distinct = np.unique(tight.view(f"V{tight.shape[1]}"), return_index=True)[1]
+    _, distinct, counts = np.unique(tight.view(f"V{tight.shape[1]}"), return_index=True, return_counts=True)
     rays: IntArray = cofactors[distinct]
     np.negative(rays, out=rays, where=~forward[distinct, None])
-    return rays
+    return Confirmed(rays, tight[distinct], int(counts.min()))
 
 
 def _has_no_boundary(bases: IntArray, forward: IntArray) -> bool:

@@ -30,6 +30,7 @@ def test_intervals(size, data):
     lows, highs = ([min(1, max(0, mass + sign * data.draw(steps))) for mass in centre] for sign in (-1, 1))
     credal = ec.credal_set(ec.probability_intervals(range(size), lows, highs))
     assert_measures_agree(credal.polytope(), credal.polytope("definition"))
+    assert ec.maximum_entropy_point(credal) == ec.maximum_entropy_point(credal.lower_probability())
 
 
 def test_the_permutohedron_has_the_volume_of_cayleys_formula():
@@ -40,7 +41,7 @@ def test_the_permutohedron_has_the_volume_of_cayleys_formula():
 def test_many_intervals():
     credal = ec.credal_set(ec.imprecise_dirichlet(dict.fromkeys(range(200), 1), s=2))
     assert (credal.dimension(), credal.volume()) == (199, F(2, 202) ** 199)
-    assert set(credal.centre_of_mass()) == {F(1, 200)}
+    assert set(credal.centre_of_mass()) == set(ec.maximum_entropy_point(credal)) == {F(1, 200)}
 
 
 def test_a_volume_that_would_take_hours_is_refused():

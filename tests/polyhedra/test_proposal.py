@@ -1,5 +1,6 @@
 """The route for long numbers: cofactors from residues, and the exact confirmation of what floats propose."""
 
+from collections import Counter
 from fractions import Fraction as F
 from itertools import combinations, permutations
 from math import prod
@@ -13,7 +14,8 @@ from hypothesis import strategies as st
 import exactcp as ec
 from exactcp.core.integers import integer_array, leading_bits, normalised
 from exactcp.core.subsets import subset_sums
-from exactcp.polyhedra import cofactors, enumeration, proposal
+from exactcp.polyhedra import boundary, cofactors, enumeration, generated, proposal
+from exactcp.polyhedra.hull import span_of
 from exactcp.polyhedra.systems import SubsetSystem
 from tests import models, oracles
 
@@ -65,7 +67,7 @@ def test_leading_bits(row):
 def confirm(rows, bases):
     rows, bases = integer_array(rows), np.array(bases)
     found = proposal.confirmed_rays(rows, bases, cofactors.cofactors(rows, bases))
-    return found if found is None else sorted(map(normalised, found.tolist()))
+    return found if found is None else sorted(map(normalised, found.rays.tolist()))
 
 
 @pytest.mark.parametrize("gap", [10**30, 1, 0, -1])
@@ -89,13 +91,29 @@ def test_a_basis_given_twice_does_not_pair_with_itself():
 def test_small_degenerate_models_sent_down_this_route(model):
     expected = oracles.vertices(len(model.labels), models.gains(model))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(enumeration, "_is_long", lambda rows, size: size > 2)
+        patch.setattr(enumeration, "is_long", lambda rows, size: size > 2)
         assert ec.credal_set(model).vertices("definition") == expected
-        if expected:
-            hull = ec.convex_hull(model.labels, expected)
-            facets = ec.Assessment(model.labels, hull.facets() + hull.equations())
-            assert oracles.vertices(len(model.labels), models.gains(facets)) == expected
-            assert len(hull.facets()) == len(ec.credal_set(model).facets())
+
+
+def geometry(points):
+    hull = ec.convex_hull(range(len(points[0])), points)
+    return Counter(hull.facets()), sorted(hull.vertices()), hull.volume(), hull.centre_of_mass()
+
+
+@given(st.tuples(st.integers(3, 5), models.DENOMINATORS), st.data())
+def test_a_confirmed_boundary_gives_the_same_geometry(shape, data):
+    points = data.draw(st.lists(models.points(*shape) | models.points(shape[0], 4), min_size=shape[0], max_size=10))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(generated, "_FEW_ENTRIES", 0)
+        fast = geometry(points)
+        patch.setattr(generated, "_FEW_ENTRIES", 10**9)
+        assert fast == geometry(points)
+
+
+def test_a_boundary_that_is_covered_twice_is_not_measured(monkeypatch):
+    points = integer_array([[1, 0, 0], [0, 1, 0], [0, 0, 1]])
+    monkeypatch.setattr(boundary, "proposed_bases", lambda sides, rows: np.array([[0, 1], [0, 2], [1, 2]] * 2))
+    assert boundary.boundary_of(points, span_of(points)) is None
 
 
 @pytest.mark.parametrize("digits", [4, 30])
@@ -106,14 +124,15 @@ def test_long_numbers_need_no_exact_cone_and_give_the_same(digits, monkeypatch):
 
     def answers():
         gambles = ec.Assessment(range(6), [ec.Bound(row, F(sum(row), 7)) for row in rows])
-        hull = ec.convex_hull(range(6), points)
         table = ec.convex_hull(range(6), points[:3]).lower_probability()
-        return set(ec.credal_set(gambles).vertices()), set(hull.facets()), set(ec.credal_set(table).vertices())
+        return set(ec.credal_set(gambles).vertices()), geometry(points), set(ec.credal_set(table).vertices())
 
     with monkeypatch.context() as patch:
-        patch.setattr(enumeration, "_is_long", lambda rows, size: False)
+        patch.setattr(enumeration, "is_long", lambda rows, size: False)
+        patch.setattr(generated, "_FEW_ENTRIES", 10**9)
         exact = answers()
     monkeypatch.setattr(enumeration, "Cone", None)
+    monkeypatch.setattr(generated, "hull_facets", None)
     monkeypatch.setattr(cofactors, "_RESIDUES_AT_A_TIME", 2000)
     monkeypatch.setattr(proposal, "_SIGNS_AT_A_TIME", 2000)
     assert answers() == exact
