@@ -1,6 +1,6 @@
 """Which questions `analyse` asks about a contour, and by which route, given how many labels it has."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -56,7 +56,7 @@ class Analysis:
         return len(self.contour.levels) * len(self.contour) <= _LISTED_LABELS
 
     @cached_property
-    def focal_sets(self) -> dict[Event, Fraction] | None:
+    def focal_sets(self) -> Mapping[Event, Fraction] | None:
         """The focal sets with their masses."""
         return self.contour.focal_sets() if self._can_list_regions else None
 

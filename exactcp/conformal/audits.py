@@ -3,9 +3,10 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from exactcp.core.errors import InputError, ScoreError
 from exactcp.core.numbers import Number, probability, whole
 from exactcp.core.progress import Progress
 from exactcp.core.text import counted, listing, quoted, show, source
-from exactcp.core.verdict import Verdict
+from exactcp.core.verdict import Verdict, Witness
 
 Covers: TypeAlias = Callable[[list[Any], Any], bool]
 _Call: TypeAlias = tuple[Sequence[int], int]
@@ -30,7 +31,8 @@ _MODULES = {
 }  # where the names in an example's repr come from
 
 
-class WorstCase(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class WorstCase(Witness):
     """The n + 1 `examples` with the lowest `coverage`, and a `snippet` that reproduces it without exactcp."""
 
     examples: list[Any]

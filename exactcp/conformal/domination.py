@@ -1,10 +1,11 @@
 """Exact and conservative validity: a law of errors against independent Bernoulli trials."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 from math import lcm
-from typing import Any, NamedTuple
+from typing import Any
 
 from exactcp.conformal.laws import Chance, is_symbolic
 from exactcp.conformal.protocol import Errors, error_vector
@@ -15,12 +16,13 @@ from exactcp.core.limits import require_within
 from exactcp.core.numbers import Number, probability
 from exactcp.core.subsets import members
 from exactcp.core.text import counted, listing, quoted, show
-from exactcp.core.verdict import Verdict
+from exactcp.core.verdict import Verdict, Witness
 
 _MOST_TRIALS = 18
 
 
-class UpSet(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class UpSet(Witness):
     """Error vectors, closed under adding errors, whose `probability` is above the `bound` of Bernoulli trials."""
 
     vectors: frozenset[Errors]
@@ -28,7 +30,8 @@ class UpSet(NamedTuple):
     bound: Fraction
 
 
-class Mismatch(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Mismatch(Witness):
     """An error vector whose `probability` is not the one `expected` of Bernoulli trials."""
 
     vector: Errors

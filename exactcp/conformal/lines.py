@@ -3,18 +3,17 @@
 A score is above the test example's where their difference and their sum have the same sign. So each of the n examples
 has two *factors*, affine in y: number i is its difference, and number n + i is its sum.
 
-The exact coefficients can have thousands of digits. Floats with a proven error bound settle the signs and the order
-that they can, and only the factors left open are formed in integers.
+The exact coefficients can have thousands of digits. Their leading bits settle most signs. Floats sort the roots, and
+those that are too close for a proven bound on the rounding are compared in integers.
 """
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from exactcp.conformal.decimals import FloatArray
-from exactcp.core.integers import IntArray, unit_floats
+from exactcp.core.integers import IntArray, leading_bits, magnitude, unit_floats
 
 _UNDERFLOW = 2.0**-1000  # far more than any one operation loses below the normal range of floats
 
@@ -35,8 +34,12 @@ class Lines:
 
     def signs(self, directions: IntArray) -> IntArray:
         """For each factor and each column (u, v), the sign of u * constant + v * gradient."""
-        values, errors = self._estimates(self.weights @ directions)
-        signs = (values > errors).view(np.int8) - (values < -errors).view(np.int8)
+        terms = len(self.weights)
+        bits, lengths = (60 - terms.bit_length()) // 2, [[magnitude(column).bit_length()] for column in self.table.T]
+        weights = self.weights @ directions << np.array(lengths, object)  # makes up for each column's own scale
+        values = _factors(leading_bits(self.table.T, bits).T @ leading_bits(weights.T, bits).T)
+        error = terms << bits + 3
+        signs = (values > error).view(np.int8) - (values < -error).view(np.int8)
         if len(open_factors := np.flatnonzero(~signs.all(axis=1))):
             signs[open_factors] = np.sign(self.exact(open_factors) @ directions)
         return signs
@@ -56,34 +59,35 @@ class Lines:
         places[order] = np.cumsum(apart[:-1]) - 1
         return factors[order[apart[:-1]]], places
 
-    @cached_property
-    def _floats(self) -> FloatArray:
-        try:
-            return self.table.astype(np.float64)
-        except OverflowError:
-            return np.full(self.table.shape, np.nan)  # settles nothing
-
-    def _estimates(self, weights: IntArray) -> tuple[FloatArray, FloatArray]:
-        """The factors of `table @ weights`, each column on a positive scale of its own, and bounds on their errors.
+    def _estimates(self) -> tuple[FloatArray, FloatArray]:
+        """The factors' constants and gradients, each kind on a positive scale of its own, and bounds on their errors.
 
         With m columns, a term is rounded at most m + 3 times, each by at most 2^-53 of the sum of all terms' sizes.
         The bound is over twice that, which covers its own rounding. An overflow makes it infinite or NaN.
         """
-        table, scaled = self._floats, unit_floats(weights.T).T
+        try:
+            table = self.table.astype(np.float64)
+        except OverflowError:
+            table = np.full(self.table.shape, np.nan)  # sorts nothing
+        scaled = unit_floats(self.weights.T).T
         with np.errstate(all="ignore"):
             values, sizes = table @ scaled, np.abs(table) @ (np.abs(scaled) + _UNDERFLOW * 2.0**52)
-            errors = (sizes[:-1] + sizes[-1]) * 2 * ((len(weights) + 4) * 2.0**-53)
-            return np.vstack([values[:-1] - values[-1], values[:-1] + values[-1]]), np.vstack([errors, errors])
+            errors = (sizes[:-1] + sizes[-1]) * 2 * ((len(scaled) + 4) * 2.0**-53)
+            return _factors(values), np.vstack([errors, errors])
 
     def _root_bounds(self) -> tuple[FloatArray, FloatArray]:
         """An interval round each root, all on one positive scale. It is the whole line if the gradient is in doubt."""
-        (constants, gradients), (constant_errors, gradient_errors) = (part.T for part in self._estimates(self.weights))
+        (constants, gradients), (constant_errors, gradient_errors) = (part.T for part in self._estimates())
         with np.errstate(all="ignore"):
             roots, steepness = -constants / gradients, np.abs(gradients)
             # The true gradient is at least half as steep. The other factor of 2 covers the rounding here.
             radii = 4 * (constant_errors + np.abs(roots) * gradient_errors) / steepness + _UNDERFLOW
             known = (steepness > 2 * gradient_errors) & np.isfinite(radii)
             return np.where(known, roots - radii, -np.inf), np.where(known, roots + radii, np.inf)
+
+
+def _factors(lines: IntArray) -> IntArray:
+    return np.vstack([lines[:-1] - lines[-1], lines[:-1] + lines[-1]])
 
 
 def _root_ranks(lines: list[list[int]]) -> IntArray:

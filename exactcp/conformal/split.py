@@ -16,6 +16,7 @@ from exactcp.conformal.decimals import native_array
 from exactcp.conformal.predictors import Taxonomy
 from exactcp.conformal.ranks import ConformalContour, Tally, read_tau
 from exactcp.conformal.samples import label_list, number_column, require_aligned
+from exactcp.conformal.threshold import Threshold
 from exactcp.core.errors import InputError, NumberError
 from exactcp.core.labels import Label, LabelSpace, plain_label, require_mapping
 from exactcp.core.numbers import Number, ascending, probability
@@ -94,7 +95,10 @@ class Calibration:
         self._require_category(category, "category")
         scores = self._group(category)
         rank = len(scores) + 1 - floor(probability(alpha, "alpha") * (len(scores) + 1))
-        return inf if rank > len(scores) else _exact(scores[rank - 1]) if rank else -inf
+        if not 0 < rank <= len(scores):
+            return inf if rank else -inf
+        score = _exact(scores[rank - 1])
+        return Threshold(score) if scores.dtype.kind == "f" and abs(score) != inf else score
 
     def __repr__(self) -> str:
         kinds = f" in {counted(len(self._groups), 'category', 'categories')}" * self._mondrian

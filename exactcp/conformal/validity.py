@@ -5,9 +5,10 @@ An exchangeable law of n + 1 examples is a mixture of urns, and the probability 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from math import comb, lcm
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from exactcp.capacities.capacity import UpperProbability
 from exactcp.conformal.answers import Answer, Answers, Predictor, PValue
@@ -17,7 +18,7 @@ from exactcp.core.labels import Event, Label, LabelSpace
 from exactcp.core.limits import require_within
 from exactcp.core.numbers import whole
 from exactcp.core.text import counted, show
-from exactcp.core.verdict import Verdict
+from exactcp.core.verdict import Verdict, Witness
 
 Outcome: TypeAlias = tuple[int, Answer, int]
 """The position of the test label, the answer on the other examples, and the weight of that case in its urn."""
@@ -25,7 +26,8 @@ Outcome: TypeAlias = tuple[int, Answer, int]
 _TYPE_2_LABELS = 16
 
 
-class Violation(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Violation(Witness):
     """Under `urn`, at level `alpha`, an error has probability `error`. For Type-2 validity, `event` is the event."""
 
     urn: Urn
@@ -43,8 +45,8 @@ def check_valid(
     `ConformalPredictor` or `ignores_order` is set. `smoothed` averages over tau. The witness is a `Violation`: the
     first urn that fails, at its worst level.
 
-    >>> check_valid(lambda data: {label: int(label in data) for label in "AB"}, "AB", 1).witness[:3]
-    (Urn({'A': 1, 'B': 1}), Fraction(0, 1), Fraction(1, 1))
+    >>> check_valid(lambda data: {label: int(label in data) for label in "AB"}, "AB", 1).witness
+    Violation(urn=Urn({'A': 1, 'B': 1}), alpha=Fraction(0, 1), error=Fraction(1, 1), event=None)
     """
     space, n = LabelSpace.of(labels), whole(n, "n")
     return _check_p_values(Answers(predictor, space.labels, smoothed, ignores_order), n, exactly=False)

@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exactcp.core.errors import LabelError, NumberError, UnknownLabelError
+from exactcp.core.integers import over_common_denominator
+from exactcp.core.limits import ENTRIES, require_within
 from exactcp.core.numbers import exact
 from exactcp.core.subsets import members
 from exactcp.core.text import listing, quoted, show
@@ -57,6 +59,8 @@ class LabelSpace:
     def __init__(self, labels: Iterable[Label]) -> None:
         if not isinstance(labels, Iterable):
             raise LabelError(f"labels must be a list such as ['A', 'B'] or range(3), not {quoted(labels)}")
+        if isinstance(labels, range):  # the one collection that can be far too long without filling memory first
+            require_within(len(labels[: ENTRIES + 1]), ENTRIES, "or more labels", "list those that can occur")
         self.labels: tuple[Label, ...] = tuple(map(plain_label, labels))
         self.index: dict[Hashable, int] = {label: position for position, label in enumerate(self.labels)}
         if not self.labels:
@@ -128,7 +132,8 @@ class LabelSpace:
     def point(self, values: Any) -> Point:
         """A mass function, from a sequence in label order or from a mapping."""
         point = self.vector(values, "a mass function")
-        if min(point) < 0 or sum(point) != 1:
+        numerators, denominator = over_common_denominator(point)
+        if min(numerators) < 0 or sum(numerators) != denominator:
             fault = f"sum to {show(sum(point))}" if min(point) >= 0 else f"include {show(min(point))}"
             raise NumberError(f"a mass function's values must be 0 or more and sum to 1, but these {fault}")
         return point

@@ -205,4 +205,6 @@ def _on(space: LabelSpace, bound: Bound) -> Bound:
     if isinstance(subject, frozenset):
         space.positions(subject)
         return bound
+    if isinstance(subject, list) and len(subject) == len(space):
+        return bound
     return Bound(list(space.gamble(subject)), bound.lower, bound.upper, bound.given)

@@ -59,7 +59,7 @@ def check_cpr_is_ihdr(
     credal, space = credal_set(contour), contour.space
     route = "definition" if by_definition(method) or len(space) <= _LP_LABELS else "auto"
     if alpha is None:
-        path = ihdr_path(credal, method=route)
+        path: list[Step] = ihdr_path(credal, method=route)
         breakpoints = sorted({step.start for step in path}.union(value for value, _ in contour.levels))
         levels = breakpoints if region is None else list(_probes(breakpoints))
     else:

@@ -1,7 +1,7 @@
 """Imprecise highest density regions: the smallest events whose lower probability is at least 1 - alpha."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, pairwise
@@ -15,6 +15,7 @@ from exactcp.core.limits import COORDINATES, ENTRIES, require_table, require_wit
 from exactcp.core.model import by_definition
 from exactcp.core.numbers import Number, ascending, probability
 from exactcp.core.subsets import members, subset_sums
+from exactcp.core.summary import Summarised, Summary
 from exactcp.core.text import quoted, show
 from exactcp.credal.sets import CredalSet, credal_set
 from exactcp.polyhedra.box import Box
@@ -34,6 +35,18 @@ class Step:
     def __repr__(self) -> str:
         levels = f"{show(self.start)} ≤ alpha < {show(self.stop)}" if self.start < 1 else "alpha = 1"
         return f"<{levels}: {', '.join(map(show, self.events))}>"
+
+
+class Path(Summarised, list[Step]):
+    """A list of steps that also shows as a table."""
+
+    def __init__(self, space: LabelSpace, steps: Iterable[Step]) -> None:
+        super().__init__(steps)
+        self._space = space
+
+    def summary(self, most: int | None = None) -> Summary:
+        rows = ((step.start, ", ".join(map(self._space.show, step.events))) for step in self)
+        return Summary.first(most, "Highest density regions", ("from α", "IHDRs"), rows, len(self))
 
 
 def ihdrs(model: CredalSet, alpha: Number, weights: Gamble = None, method: str = "auto") -> list[Event]:
@@ -62,7 +75,7 @@ def ihdrs(model: CredalSet, alpha: Number, weights: Gamble = None, method: str =
     return list(map(credal.space.event_at, sorted(found)))
 
 
-def ihdr_path(model: CredalSet, weights: Gamble = None, method: str = "auto") -> list[Step]:
+def ihdr_path(model: CredalSet, weights: Gamble = None, method: str = "auto") -> Path:
     """The IHDRs for every alpha in [0, 1], as the steps on which they stay the same.
 
     >>> from exactcp import Contour
@@ -78,7 +91,8 @@ def ihdr_path(model: CredalSet, weights: Gamble = None, method: str = "auto") ->
     else:
         require_table(polytope.size)
         found = _changes(credal.space, *polytope.least_sums(), subset_sums(sizes))
-    return [Step(start, stop, tuple(events)) for (start, events), (stop, _) in pairwise([*found, found[-1]])]
+    steps = (Step(start, stop, tuple(events)) for (start, events), (stop, _) in pairwise([*found, found[-1]]))
+    return Path(credal.space, steps)
 
 
 def _of_table(table: IntArray, denominator: int, size: IntArray, level: Fraction) -> list[list[int]]:

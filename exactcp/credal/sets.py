@@ -309,7 +309,7 @@ def _as_bound(space: LabelSpace, form: Vector, equal: bool) -> Bound:
     if equal and 2 * sum(entry > min(form) for entry in form) > len(form):
         form = [-entry for entry in form]
     least = min(form)
-    gamble = primitive(entry - least for entry in form)
+    gamble = primitive([entry - least for entry in form])
     value = Fraction(-least * max(gamble), max(form) - least)
     subject = space.event_at(at for at, entry in enumerate(gamble) if entry) if max(gamble) == 1 else list(gamble)
     return Bound(subject, value, value if equal else None)

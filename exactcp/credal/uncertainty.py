@@ -17,6 +17,7 @@ from exactcp.core.integers import IntArray, magnitude, normalised, widened
 from exactcp.core.labels import Point
 from exactcp.credal.logarithms import LOG_ERROR, in_bits, scaled_log, sign
 from exactcp.credal.sets import CredalSet, credal_set
+from exactcp.polyhedra.box import Box
 
 _BITS = 48
 
@@ -51,6 +52,8 @@ def maximum_entropy_point(model: CredalSet) -> Point:
     For another set it can be irrational, so it is refused, unless the point of its 2-monotone envelope lies in it.
     """
     credal = credal_set(model)
+    if isinstance(polytope := credal.nonempty(), Box):
+        return _flattest_between(polytope.lowest, polytope.highest)
     lower = credal.lower_probability()
     if lower.contour is not None:
         return _flattest_under(lower.contour)
@@ -114,6 +117,17 @@ def _flattest_under(contour: Contour) -> Point:
         for position in order[first:second]:
             point[position] = slope
     return tuple(point)
+
+
+def _flattest_between(lows: Point, highs: Point) -> Point:
+    """One level, cut off at the ends of each interval. It rises until the total is 1."""
+    level, total, rising = Fraction(0), sum(lows, Fraction(0)), 0
+    for end, change in sorted([*((low, 1) for low in lows), *((high, -1) for high in highs)]):
+        if total + rising * (end - level) > 1:
+            level += (1 - total) / rising
+            break
+        level, total, rising = end, total + rising * (end - level), rising + change
+    return tuple(min(max(level, low), high) for low, high in zip(lows, highs, strict=True))
 
 
 def _flattest_over(lower: LowerProbability) -> Point:

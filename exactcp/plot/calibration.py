@@ -1,22 +1,16 @@
 """Exact coverage against α."""
 
-from collections import defaultdict
 from collections.abc import Mapping
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from exactcp.conformal.answers import Answers, Predictor, PValue
-from exactcp.conformal.chances import next_p_values
-from exactcp.conformal.enumeration import Counts
-from exactcp.conformal.laws import read_law
-from exactcp.core.errors import InputError
+from exactcp.conformal.answers import Predictor
+from exactcp.conformal.curve import coverage_curve
 from exactcp.core.numbers import whole
 from exactcp.core.text import show
-from exactcp.plot.placement import Floats
 from exactcp.plot.style import axes_or_new, ink, legend, name_text, open_frame, styled
 
 _SIZE = (3.4, 3.4)
@@ -37,7 +31,7 @@ def coverage(
     """
     n = whole(n, "n")
     named = styled(predictors if isinstance(predictors, Mapping) else {f"n = {show(n)}": predictors})
-    curves = [_curve(_p_value_law(predictor, law, n, smoothed, ignores_order)) for _, predictor, _ in named]
+    curves = [np.array(coverage_curve(predictor, law, n, smoothed, ignores_order), float) for _, predictor, _ in named]
     ax = axes_or_new(ax, _SIZE)
     entries: list[tuple[Artist, str]] = []
     for (name, _, style), curve in zip(named, curves, strict=True):
@@ -48,34 +42,3 @@ def coverage(
     open_frame(ax, "α", "coverage")
     legend(ax, entries)
     return ax
-
-
-def _p_value_law(predictor: Predictor, law: Any, n: int, smoothed: bool, ignores_order: bool) -> dict[PValue, Fraction]:
-    """The probability of each p-value that the next label can get. One pass over the bags then serves every alpha."""
-    draws = read_law(law, n + 1)
-    answers = Answers(predictor, draws.labels, smoothed, ignores_order)
-    terms: dict[PValue, list[tuple[Counts, int]]] = defaultdict(list)
-    for value, counts, ways in next_p_values(answers, draws, n):
-        terms[value].append((counts, ways))
-    chances = {value: draws.total(its_terms) for value, its_terms in terms.items()}
-    if not all(isinstance(chance, Fraction) for chance in chances.values()):
-        raise InputError("a picture needs a law with rational probabilities; substitute numbers for its symbols")
-    return chances
-
-
-def _curve(chances: dict[PValue, Fraction]) -> Floats:
-    """The corners of P(p-value > alpha). It drops at a plain p-value, and falls evenly across a smoothed one."""
-    drops: dict[Fraction, Fraction] = defaultdict(Fraction, {Fraction(0): Fraction(0), Fraction(1): Fraction(0)})
-    bends: dict[Fraction, Fraction] = defaultdict(Fraction)
-    for (low, width, total), chance in chances.items():
-        if width:
-            bends[Fraction(low, total)] += chance * total / width
-            bends[Fraction(low + width, total)] -= chance * total / width
-        else:
-            drops[Fraction(low, total)] += chance
-    corners, height, slope, before = [], Fraction(1), Fraction(0), Fraction(0)
-    for level in sorted({*drops, *bends}):
-        height -= slope * (level - before)
-        corners += [(level, height), (level, height - drops[level])]
-        height, slope, before = height - drops[level], slope + bends[level], level
-    return np.array(corners, dtype=float)

@@ -58,6 +58,13 @@ class Outcome(Summarised):
     def __bool__(self) -> bool:
         return self.status == "holds"
 
+    def __eq__(self, other: object) -> bool:
+        """A settled outcome equals its truth value, as a `Verdict` does. An open one equals neither."""
+        return self is other or (self.status in ("holds", "refuted") and other == bool(self))
+
+    def __hash__(self) -> int:
+        return hash(bool(self))
+
     def __str__(self) -> str:
         if self.status != "refuted":
             return self.message

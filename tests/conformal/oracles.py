@@ -116,3 +116,7 @@ def below(x, y):
 
 def bernoulli(vector, alpha):
     return prod(alpha if error else 1 - alpha for error in vector)
+
+
+def fields(witness):
+    return tuple(vars(witness).values())

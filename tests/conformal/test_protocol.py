@@ -11,6 +11,7 @@ import exactcp as ec
 from exactcp import scores
 from exactcp.conformal import protocol
 from tests.conformal import oracles
+from tests.conformal.oracles import fields
 
 LAW = {0: F(1, 5), 1: F(3, 10), 2: F(1, 2)}
 URN = {0: 1, 1: 2, 2: 2}
@@ -31,7 +32,7 @@ def assert_evidence(law, alpha, verdict):
         assert errors == Counter(law)
         assert trials == Counter({y: oracles.bernoulli(y, alpha) for y in cube})
     else:
-        vectors, mass, bound = verdict.witness
+        vectors, mass, bound = fields(verdict.witness)
         assert all((*x[:i], 1, *x[i + 1 :]) in vectors for x in vectors for i in range(len(x)))
         assert sum(law.get(x, 0) for x in vectors) == mass > bound == sum(oracles.bernoulli(x, alpha) for x in vectors)
 
@@ -40,7 +41,7 @@ def test_a_fair_coin():
     law = ec.error_law(ec.ConformalPredictor(scores.frequency, "AB"), {"A": 0.5, "B": 0.5}, 4, "1/3")
     assert law == {(0, 0, 0, 0): F(5, 8), (0, 0, 0, 1): F(1, 8), (0, 0, 1, 0): F(1, 4)}
     assert ec.check_conservative(law, "1/3")
-    assert ec.check_exact(law, "1/3").witness == ((0, 0, 0, 0), F(5, 8), F(16, 81))
+    assert fields(ec.check_exact(law, "1/3").witness) == ((0, 0, 0, 0), F(5, 8), F(16, 81))
 
 
 @given(levels, st.booleans())

@@ -1,3 +1,5 @@
+import operator
+import pickle
 from fractions import Fraction as F
 from math import inf, nan
 
@@ -99,3 +101,28 @@ def test_floats_of_two_widths_compare_as_they_print(first, second):
     pi = ec.split_transducer(calibration, dict(enumerate(tests)))
     for label, test in enumerate(exact(float(str(score))) for score in tests):
         assert pi.ranks[label][:2] == (sum(score > test for score in printed), printed.count(test) + 1)
+
+
+@pytest.mark.parametrize("calibrated_as", [np.float16, np.float32, float])
+@pytest.mark.parametrize("tested_as", [np.float16, np.float32, np.float64, np.longdouble])
+@pytest.mark.parametrize("compare", [operator.lt, operator.le, operator.eq, operator.ne, operator.ge, operator.gt])
+def test_float_scores_compare_with_the_threshold_as_their_decimals_do(calibrated_as, tested_as, compare):
+    for text in ("0.1", "0.9", "-0.3", "0.123456789", "0.25", "6e4"):
+        threshold = ec.split_threshold([calibrated_as(text)], "1/2")
+        exact, middle = F(str(calibrated_as(text))), tested_as(text)
+        scores = np.array([middle, *np.nextafter(middle, np.array([-np.inf, np.inf], tested_as)), -1, 1], tested_as)
+        expected = [compare(F(str(score)), exact) for score in scores]
+        assert compare(scores, threshold).tolist() == [compare(score, threshold) for score in scores] == expected
+        assert compare(pd.Series(scores), threshold).tolist() == expected
+        assert compare(threshold, scores).tolist() == [compare(exact, F(str(score))) for score in scores]
+        assert compare(float(text), threshold) == compare(F(text), exact)
+        odd = [np.inf, -np.inf, np.nan]
+        assert compare(np.array(odd, tested_as), threshold).tolist() == [compare(x, 0.0) for x in odd]
+
+
+def test_a_threshold_is_otherwise_a_fraction():
+    threshold = ec.split_threshold([0.9], "1/2")
+    assert {threshold, pickle.loads(pickle.dumps(threshold))} == {F(9, 10)}
+    assert (np.array([1, 2]) + threshold).tolist() == [F(19, 10), F(29, 10)]
+    assert (np.array([0, 1]) <= threshold).tolist() == [True, False]
+    assert (type(1 - threshold), threshold == "x", threshold <= threshold) == (F, False, True)

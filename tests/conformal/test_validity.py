@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import exactcp as ec
 from exactcp import scores
 from tests.conformal import oracles
+from tests.conformal.oracles import fields
 
 COIN = {"A": F(1, 2), "B": F(1, 2)}
 LAW = {"A": F(1, 5), "B": F(3, 10), "C": F(1, 2)}
@@ -35,7 +36,7 @@ def test_validity_matches_the_definition(table):
     verdict = ec.check_valid(table.get, "AB", 2)
     assert bool(verdict) == all(oracles.error_probability(table.get, u, a) <= a for u in urns("AB", 2) for a in GRID)
     if not verdict:
-        urn, alpha, error, _ = verdict.witness
+        urn, alpha, error, _ = fields(verdict.witness)
         assert oracles.error_probability(table.get, oracles.urn_sequences(dict(urn), 3), alpha) == error > alpha
         assert ec.coverage(table.get, urn, 2, alpha) == 1 - error
 
@@ -49,17 +50,17 @@ def test_type_2_validity_matches_the_definition(table):
     verdict = ec.check_type2_valid(table.get, "ABC", 1)
     assert bool(verdict) == all(error(u, event, a) <= a for u in urns("ABC", 1) for event in events for a in GRID)
     if not verdict:
-        urn, alpha, found, event = verdict.witness
+        urn, alpha, found, event = fields(verdict.witness)
         assert error(oracles.urn_sequences(dict(urn), 2), event, alpha) == found > alpha
 
 
 def test_type_2_validity_of_upper_probabilities():
     assert ec.check_type2_valid(lambda data: ec.plausibility(FREQUENCY(data)), "ABC", 3)
     precise = ec.UpperProbability("AB", [0, "1/2", "1/2", 1])
-    assert ec.check_type2_valid(lambda data: precise, "AB", 1).witness[1:] == (F(1, 2), 1, {"A"})
+    assert fields(ec.check_type2_valid(lambda data: precise, "AB", 1).witness)[1:] == (F(1, 2), 1, {"A"})
     # Not monotone: only an event with a label outside the urn fails.
     odd = ec.UpperProbability("ABC", [0, 1, 1, 0, 1, 1, 1, 1])
-    assert ec.check_type2_valid(lambda data: odd, "ABC", 0).witness == (ec.Urn("A"), 0, 1, {"A", "B"})
+    assert fields(ec.check_type2_valid(lambda data: odd, "ABC", 0).witness) == (ec.Urn("A"), 0, 1, {"A", "B"})
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,7 @@ def test_a_wrongly_smoothed_predictor_is_not_exact(change, valid, monkeypatch):
     wrong = [(0, 2, 3)] * 3 if change < 0 else [(1, 2, 3)] * 3
     monkeypatch.setattr(ec.ConformalPredictor, "tallies", lambda *_: wrong)
     assert bool(ec.check_valid(FREQUENCY, "AB", 2, smoothed=True)) == valid
-    assert ec.check_exactly_valid(FREQUENCY, "AB", 2).witness[1:3] == ((F(1, 3), 0) if valid else (F(2, 3), 1))
+    assert fields(ec.check_exactly_valid(FREQUENCY, "AB", 2).witness)[1:3] == ((F(1, 3), 0) if valid else (F(2, 3), 1))
 
 
 def test_frequencies_without_the_test_point_are_not_valid():
@@ -94,7 +95,7 @@ def test_frequencies_without_the_test_point_are_not_valid():
 
     assert list(plug_in("A" * 20 + "B" * 21 + "C" * 59, "ABC").values()) == [F(21, 101), F(42, 101), 1]
     verdict = ec.check_valid(plug_in, "AB", 1)
-    assert verdict.witness[:3] == ({"A": 1, "B": 1}, F(1, 2), 1)
+    assert fields(verdict.witness)[:3] == ({"A": 1, "B": 1}, F(1, 2), 1)
     assert "not iid" in verdict.message
 
 

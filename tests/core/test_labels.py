@@ -66,3 +66,9 @@ def test_values_by_label_need_no_order():
     intervals = ec.probability_intervals(labels, law, law)
     table = ec.LowerProbability(labels, {("a",): 1, ("b",): 0})
     assert ec.convex_hull(labels, [law]) == ec.credal_set(intervals) == ec.credal_set(table)
+
+
+@pytest.mark.parametrize("count", [10**9, 10**30])
+def test_a_range_too_long_to_list_is_refused_without_listing_it(count):
+    with pytest.raises(ec.LimitError, match="labels"):
+        ec.LowerProbability(range(count), [0, 1])

@@ -32,6 +32,11 @@ def test_rows_left_out_are_counted():
     assert "97 more rows" in to_latex(ec.Contour(dict.fromkeys(range(100), 1)), most=3)
 
 
+def test_the_path_of_ihdrs_is_a_table():
+    latex = to_latex(ec.ihdr_path(ec.convex_hull("AB", [["1/2", "1/2"]])))
+    assert r"$1/2$ & \{A\}, \{B\} \\" in latex
+
+
 def test_other_things_are_refused():
     with pytest.raises(ec.InputError, match="needed for LaTeX"):
         to_latex({"A": 1})

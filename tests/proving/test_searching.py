@@ -343,3 +343,12 @@ def test_a_broken_pool_is_inconclusive():
 def test_bad_arguments(arguments):
     with pytest.raises(ec.InputError):
         ec.search(**{"family": [1], "holds": lambda _: True, **arguments})
+
+
+def test_only_a_settled_outcome_equals_a_truth_value():
+    holds, refuted = (ec.search([1], lambda case, answer=answer: answer) for answer in (True, False))
+    open_ones = [ec.search([1], bool, given=lambda case: False) for _ in range(2)]
+    equal = [outcome == truth for outcome in (holds, refuted, open_ones[0]) for truth in (True, False)]
+    assert equal == [True, False, False, True, False, False]
+    assert holds == ec.search([2], bool) != refuted
+    assert refuted != open_ones[0] != open_ones[1]
