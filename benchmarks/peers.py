@@ -152,3 +152,37 @@ FACETS: dict[str, Peer] = {
     ),
     "Normaliz": (lambda problem: _normaliz_cone(problem).SupportHyperplanes(), len),
 }
+
+
+def _normaliz_hull(points: list[list[int]]) -> Any:
+    PyNormaliz.NmzSetNumberOfNormalizThreads(1)
+    return PyNormaliz.Cone(cone=points, grading=[[1] * len(points[0])])
+
+
+def _cdd_extreme(points: list[list[int]]) -> list[list[int]]:
+    rays = cdd.gmp.matrix_from_array([[0, *point] for point in points], rep_type=cdd.RepType.GENERATOR)
+    inner = cdd.gmp.redundant_rows(rays)
+    return [point for row, point in enumerate(points) if row not in inner]
+
+
+def _ppl_hull(points: list[list[int]]) -> Any:
+    generators = ppl.Generator_System()
+    for point in points:
+        generators.insert(ppl.point(ppl.Linear_Expression(point, 0)))
+    return ppl.C_Polyhedron(generators)
+
+
+HULL: dict[str, dict[str, tuple[Callable[[list[list[int]]], Any], Callable[[Any], Any]]]] = {
+    "vertices": {
+        "Normaliz": (lambda points: _normaliz_hull(points).ExtremeRays(), fingerprint),
+        "PPL": (lambda points: _ppl_hull(points).minimized_generators(), VERTICES["PPL"][1]),
+        "cddlib": (_cdd_extreme, fingerprint),
+    },
+    "facets": {
+        "Normaliz": (lambda points: _normaliz_hull(points).SupportHyperplanes(), len),
+        "PPL": (lambda points: _ppl_hull(points).minimized_constraints(), FACETS["PPL"][1]),
+    },
+    "volume": {
+        "Normaliz": (lambda points: PyNormaliz.NmzResult(_normaliz_hull(points).cone, "Volume"), VOLUME["Normaliz"][1])
+    },
+}

@@ -18,6 +18,7 @@ from benchmarks.harness import duration, measure, print_table, ratio
 from benchmarks.peers import Peer, Problem
 
 PATIENCE_SECONDS = 40
+HEADER = ["Workload", "K", "Digits", "exactcp", "MB", "Fastest peer", "MB", "Ratio"]
 
 
 @dataclass(frozen=True)
@@ -74,28 +75,44 @@ WORKLOADS = [
     ("One LP", "coherent", [(4, 3), (9, 3), (14, 3), (14, 30)]),
     ("Coherence", "coherent", [(4, 3), (6, 3), (9, 3), (9, 30)]),
     ("Facets", "coherent", [(6, 3), (8, 3), (9, 3)]),
+    ("Facets", "36 gambles", [(12, 3)]),
+    ("Volume", "2-monotone", [(7, 3)]),
     ("Volume", "coherent", [(6, 3), (8, 3)]),
+    ("Volume", "36 gambles", [(7, 3)]),
 ]
+
+
+def against_fastest(
+    ours: tuple[Any, Any], rivals: dict[str, Peer], problem: Callable[[], Any]
+) -> tuple[Any, list[str]]:
+    """Our answer, and the cells that set our time and memory beside those of the fastest peer."""
+    mine = measure(*ours, timeout=10 * PATIENCE_SECONDS)
+    assert mine is not None
+    best, winner = None, "none"
+    for name, (run, read) in sorted(rivals.items(), key=lambda rival: {"PPL": 1, "cddlib": 2}.get(rival[0], 0)):
+        patience = PATIENCE_SECONDS if best is None else 1 + 2 * best.seconds
+        if theirs := measure(lambda run=run: run(problem()), read, patience):
+            assert theirs.answer == mine.answer, f"{name} disagrees: {theirs.answer} against {mine.answer}"
+            if best is None or theirs.seconds < best.seconds:
+                best, winner = theirs, name.partition(",")[0]
+    cells = [duration(mine.seconds), f"{mine.megabytes:.0f}"]
+    if best is None:
+        return mine.answer, [
+            *cells,
+            f"none in {PATIENCE_SECONDS} s",
+            "",
+            f"over {ratio(PATIENCE_SECONDS, mine.seconds)}",
+        ]
+    memory = "" if winner == "lrs" else f"{best.megabytes:.0f}"
+    return mine.answer, [*cells, f"{winner} {duration(best.seconds)}", memory, ratio(best.seconds, mine.seconds)]
 
 
 def compare(question: str, kind: str, size: int, digits: int) -> list[str]:
     random = Random()
     instance, ((ask, digest), rivals) = draw(kind, size, digits, random), contest(question, size, random)
-    ours = measure(lambda: ask(instance.model()), digest, timeout=10 * PATIENCE_SECONDS)
-    assert ours is not None
-    best, winner = None, "none"
-    for name, (run, read) in sorted(rivals.items(), key=lambda rival: rival[0] in ("cddlib", "lrs")):
-        patience = PATIENCE_SECONDS if best is None else 1 + 2 * best.seconds
-        if theirs := measure(lambda run=run: run(instance.problem()), read, patience):
-            assert theirs.answer == ours.answer, f"{name} disagrees: {theirs.answer} against {ours.answer}"
-            if best is None or theirs.seconds < best.seconds:
-                best, winner = theirs, name.partition(",")[0]
-    count = f" ({ours.answer[0]:,})" if question.startswith("Vertices") else ""
-    row = [f"{question}, {kind}{count}", str(size), str(digits), duration(ours.seconds), f"{ours.megabytes:.0f}"]
-    if best is None:
-        return [*row, f"none in {PATIENCE_SECONDS} s", "", f"over {ratio(PATIENCE_SECONDS, ours.seconds)}"]
-    memory = "" if winner == "lrs" else f"{best.megabytes:.0f}"
-    return [*row, f"{winner} {duration(best.seconds)}", memory, ratio(best.seconds, ours.seconds)]
+    answer, cells = against_fastest((lambda: ask(instance.model()), digest), rivals, instance.problem)
+    count = f" ({answer[0]:,})" if question.startswith("Vertices") else ""
+    return [f"{question}, {kind}{count}", str(size), str(digits), *cells]
 
 
 def rows(words: list[str]) -> Iterator[list[str]]:
@@ -106,4 +123,4 @@ def rows(words: list[str]) -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
-    print_table(["Workload", "K", "Digits", "exactcp", "MB", "Fastest peer", "MB", "Ratio"], rows(sys.argv[1:]))
+    print_table(HEADER, rows(sys.argv[1:]))
