@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactcp.capacities.contour import require_contour_size
-from exactcp.conformal.calls import Extended, ask, extended, require_callable
+from exactcp.conformal.calls import Extended, ask, extended, is_float, require_callable
 from exactcp.conformal.decimals import native_array
 from exactcp.conformal.predictors import Taxonomy
 from exactcp.conformal.ranks import ConformalContour, Tally, read_tau
@@ -59,7 +59,9 @@ class Calibration:
     """Calibration scores, sorted once to serve many test examples. See `split_transducer` and `split_threshold`."""
 
     def __init__(self, scores: Any, categories: Any = None) -> None:
-        values = _comparable(number_column(scores, "the calibration scores"), "a calibration score")
+        given = number_column(scores, "the calibration scores")
+        values = _comparable(given, "a calibration score")
+        self._has_floats = given.dtype.kind == "f" or (given.dtype == object and any(map(is_float, given)))
         self._mondrian = categories is not None
         groups = {None: values}
         if self._mondrian:
@@ -98,7 +100,7 @@ class Calibration:
         if not 0 < rank <= len(scores):
             return inf if rank else -inf
         score = _exact(scores[rank - 1])
-        return Threshold(score) if scores.dtype.kind == "f" and abs(score) != inf else score
+        return Threshold(score) if self._has_floats and abs(score) != inf else score
 
     def __repr__(self) -> str:
         kinds = f" in {counted(len(self._groups), 'category', 'categories')}" * self._mondrian

@@ -25,7 +25,7 @@ class Threshold(Fraction):
     __slots__ = ()
 
     def _compare(self, compare: Callable[[Any, Any], Any], other: Any) -> Any:
-        if isinstance(other, np.ndarray):
+        if hasattr(other, "__len__"):  # an array or a column takes its turn, and comes back through numpy
             return NotImplemented
         if isinstance(other, float | np.floating):
             other = extended(other, "a score") if np.isfinite(other) else float(other)
@@ -45,6 +45,8 @@ class Threshold(Fraction):
         other = np.asarray(operands[-1 if inputs[0] is self else 0])
         if ufunc in _COMPARISONS and other.dtype.kind == "f":
             operands = [0 if value is self else self._excess(other) for value in inputs]
+        elif ufunc in _COMPARISONS:
+            operands = [np.array(value, object) if isinstance(value, Threshold) else value for value in inputs]
         return getattr(ufunc, method)(*operands, **options)
 
     def _excess(self, scores: Any) -> Any:

@@ -28,7 +28,7 @@ def deepest_first(rows: NDArray[np.float64], cone: "Cone") -> Iterator[int]:
         while len(waiting) and len(sample := cone.rays(about=100)[:, -rows.shape[1] :]):
             points = unit_floats(sample)
             waiting = waiting[
-                np.argsort(rows[waiting] @ (points / abs(points).sum(axis=1, keepdims=True)).mean(axis=0))
+                np.argsort(rows[waiting] @ (points / (abs(points).sum(axis=1, keepdims=True) + 1e-30)).mean(axis=0))
             ]
             yield from waiting[:batch].tolist()
             waiting, batch = waiting[batch:], batch * 3 // 2 + 1

@@ -8,6 +8,7 @@ the same set and reach the same element are summed together, so the work grows a
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain
 from math import lcm
 
 import numpy as np
@@ -24,12 +25,15 @@ def share(table: IntArray, scale: int) -> Fraction:
     return _moments(table, scale, range(subsets.dimension(table)))[0]
 
 
-def centre(table: IntArray, scale: int) -> Point | None:
-    """The centre of mass, or None for a flat polytope. Raising one entry of the form reveals one coordinate."""
+def centre(table: IntArray, scale: int) -> Point:
+    """The centre of mass. Raising one entry of the form reveals one coordinate."""
     size = subsets.dimension(table)
+    if len(fixed := np.flatnonzero(table[1:-1] == table[-1] - table[-2:0:-1])):
+        # Some set has the same sum everywhere, so the polytope is the product of those on it and on the rest.
+        parts = [subsets.members(mask) for mask in (int(fixed[0]) + 1, len(table) - 2 - int(fixed[0]))]
+        centres = (centre(table[subsets.subset_sums([1 << at for at in part])], scale) for part in parts)
+        return tuple(value for _, value in sorted(zip(chain(*parts), chain(*centres), strict=True)))
     volume, moment = _moments(table, scale, range(0, 2 * size, 2))
-    if not volume:
-        return None
     forms = ([2 * at + (at == raised) for at in range(size)] for raised in range(size))
     return tuple((_moments(table, scale, form)[1] - moment) / (size * volume) for form in forms)
 

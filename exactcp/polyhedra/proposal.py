@@ -39,7 +39,7 @@ def proposed_bases(sides: IntArray, rows: IntArray) -> IntArray | None:
     for index in deepest_first(floats, cone):
         if index >= len(sides) and cone.cut(floats[index]):
             made.append(index)
-            if len(made) % 8 == 0 and cone.is_crowded():
+            if not cone.is_simple() or (len(made) % 8 == 0 and cone.is_crowded()):
                 return None
     bases = np.array(made)[cone.bases()]
     return bases if len(bases) and not cone.is_crowded() else None
@@ -95,6 +95,10 @@ def _signs(rows: IntArray, leading: IntArray, rays: IntArray, bases: IntArray) -
 
 class _RoughCone(Cone):
     """A cone in floats. A ray on a cut counts as just inside it, so each ray keeps K - 1 tight rows."""
+
+    def is_simple(self) -> bool:
+        """Whether each ray has K - 1 edges. Rounding can give signs that no cut could, and then there are more."""
+        return 2 * self._edge_count == (self._used - len(self._free)) * (self._dimension - 1)
 
     def is_crowded(self) -> bool:
         """Whether many bases share each ray, which the exact method avoids."""

@@ -79,7 +79,7 @@ class Supermodular(Polytope):
         return moments.share(self._table, self._scale)
 
     def centre_of_mass(self) -> Point:
-        return moments.centre(self._table, self._scale) or super().centre_of_mass()
+        return moments.centre(self._table, self._scale)
 
     def _blocks(self) -> Iterator[IntArray]:
         """The vertices, a block at a time, depth first so that memory stays small."""

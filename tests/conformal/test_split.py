@@ -120,6 +120,17 @@ def test_float_scores_compare_with_the_threshold_as_their_decimals_do(calibrated
         assert compare(np.array(odd, tested_as), threshold).tolist() == [compare(x, 0.0) for x in odd]
 
 
+@pytest.mark.parametrize("calibration", [[0.9], np.array([0.9], object), [F(1, 3), np.float32(0.9)]])
+@pytest.mark.parametrize(
+    "column",
+    [pd.Series, pd.Index, pd.DataFrame, lambda x: pd.Series(x, dtype="Float64"), lambda x: np.array(x, object)],
+)
+def test_a_threshold_keeps_its_ties_in_any_container_on_either_side(calibration, column):
+    threshold, scores = ec.split_threshold(calibration, "1/2"), column([0.8, 0.9, 1.0])
+    answers = [threshold >= scores, scores <= threshold, threshold != scores]
+    assert [np.array(answer, int).ravel().tolist() for answer in answers] == [[1, 1, 0], [1, 1, 0], [1, 0, 1]]
+
+
 def test_a_threshold_is_otherwise_a_fraction():
     threshold = ec.split_threshold([0.9], "1/2")
     assert {threshold, pickle.loads(pickle.dumps(threshold))} == {F(9, 10)}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction as F
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from math import prod
 from random import Random
 
@@ -142,3 +142,19 @@ def test_floats_give_up_when_many_bases_share_each_vertex():
     precise = SubsetSystem(subset_sums(list(range(1, 10))), 45)  # one point, at which all 512 rows are tight
     rows = np.vstack([np.eye(9, dtype=np.int64), precise.homogeneous()])
     assert proposal.proposed_bases(rows[:9], rows) is None
+
+
+@pytest.mark.filterwarnings("error")
+def test_points_about_as_far_from_degenerate_as_floats_can_see(monkeypatch):
+    def facets():
+        random = Random(4)
+        grid = [point for point in product(range(3), repeat=5) if sum(point) == 2]
+        points = [[entry * 10**12 + random.randint(0, 9) for entry in random.choice(grid)] for _ in range(40)]
+        return Counter(ec.convex_hull(range(5), map(normalised, points)).facets())
+
+    answers, is_simple = [], proposal._RoughCone.is_simple
+    monkeypatch.setattr(proposal._RoughCone, "is_simple", lambda cone: answers.append(is_simple(cone)) or answers[-1])
+    fast = facets()
+    assert not all(answers)  # so rounding did break the proposal
+    monkeypatch.setattr(generated, "_FEW_ENTRIES", 10**9)
+    assert fast == facets()
