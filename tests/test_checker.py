@@ -105,6 +105,12 @@ FALSE = {
     "a set called empty": (ec.credal_set(LOSS).vertices(), "model.values.1", "1/3", "do not lose"),
     "a missing corner of a hull": (HULL.vertices(), "claim.points", lambda old: old[1:], "not the extreme"),
     "a corner mixed from itself": (HULL.vertices(), "evidence.places.0", {"weights": [[0, "1"]]}, "itself"),
+    "a corner mixed partly from itself": (
+        HULL.vertices(),
+        "evidence.places.2",
+        {"weights": [[0, "1/4"], [1, "1/4"], [2, "1/2"]]},
+        "itself",
+    ),
     "wrong weights": (HULL.vertices(), "evidence.places.2", {"weights": [[0, "1"]]}, "do not give"),
     "a flat gamble": (HULL.vertices(), "evidence.places.2", {"gamble": ["0", "0", "0"]}, "does not separate"),
     "too high an order": (ec.check_monotone(PAIRS, 2), "claim.k", "3", "broken"),
@@ -230,3 +236,10 @@ def test_exit_codes(tmp_path):
 def test_certificates_about_different_models_do_not_join():
     with pytest.raises(ec.ModelError, match="different models"):
         BEST.certificate + SMALL.vertices().certificate
+
+
+def test_the_model_is_printed_with_its_values():
+    assert checker.verify(document(ec.check_coherent(LOSS)))[0] == (
+        "Model: lower probability on {'a', 'b'}, with {}: 0; {'a'}: 2/3; {'b'}: 2/3; {'a', 'b'}: 1."
+    )
+    assert checker.verify(document(ec.check_coherent(ec.Assessment("a", []))))[0].endswith("with no bounds.")

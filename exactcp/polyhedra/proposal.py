@@ -98,7 +98,7 @@ class _RoughCone(Cone):
 
     def is_simple(self) -> bool:
         """Whether each ray has K - 1 edges. Rounding can give signs that no cut could, and then there are more."""
-        return 2 * self._edge_count == (self._used - len(self._free)) * (self._dimension - 1)
+        return bool(2 * self._edge_count == (self._used - len(self._free)) * (self._dimension - 1))
 
     def is_crowded(self) -> bool:
         """Whether many bases share each ray, which the exact method avoids."""

@@ -68,6 +68,14 @@ def test_hashing_blocks_and_collisions_do_not_change_the_edges(monkeypatch):
     assert graph() == compared
 
 
+def test_hashing_alone_finds_the_edges_of_a_cube():
+    corners = np.array([[mask >> bit & 1 == side for bit in range(6) for side in (0, 1)] for mask in range(64)])
+    pairs = adjacency._simple_pairs(adjacency.packed(corners), np.arange(64), 6)
+    assert sorted(map(sorted, pairs.T.tolist())) == [
+        [a, b] for a in range(64) for b in range(a, 64) if (a ^ b).bit_count() == 1
+    ]
+
+
 def test_blocks_do_not_change_marginal_vectors(monkeypatch):
     lower = ec.LowerProbability(range(6), [max(0, mask.bit_count() - 2) ** 2 for mask in range(64)], 16)
     monkeypatch.setattr(supermodular, "_STATES_AT_A_TIME", 7)
