@@ -243,3 +243,16 @@ def test_the_model_is_printed_with_its_values():
         "Model: lower probability on {'a', 'b'}, with {}: 0; {'a'}: 2/3; {'b'}: 2/3; {'a', 'b'}: 1."
     )
     assert checker.verify(document(ec.check_coherent(ec.Assessment("a", []))))[0].endswith("with no bounds.")
+
+
+@pytest.mark.parametrize("place", [0, -1])
+def test_a_table_must_be_normalised_at_both_ends(place):
+    written = document(ec.check_monotone(PAIRS, 1))
+    written["model"]["values"][place] = "1/2"
+    with pytest.raises(checker.Malformed, match="not normalised"):
+        checker.verify(written)
+
+
+def test_values_that_are_not_printed_are_counted():
+    written = document(ec.check_coherent(ec.Contour(dict.fromkeys(range(66), 1))))
+    assert checker.verify(written)[0].endswith("; and 2 more in the file.")

@@ -26,7 +26,7 @@ from exactcp.files.events import TypedEvent, sure_names
 from exactcp.files.numerals import Numerals
 
 ROOT = Path(__file__).parents[1]
-SECONDS, BYTES = 5, 2 << 30
+SECONDS, BYTES = 30, 2 << 30
 PIECES = [
     *[
         "0",

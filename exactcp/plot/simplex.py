@@ -140,7 +140,7 @@ def _draw_set(
 ) -> list[Floats]:
     """Fill the outline and draw the edges and vertices. Returns the edges."""
     places = _projected(vertices, corners)
-    ax.add_patch(Polygon(_outline(places), **{**_fill(style), "linewidth": 0}))
+    ax.add_patch(Polygon(_outline(places), **{**_fill(style), "linewidth": 0, "linestyle": "solid"}))
     lines = []
     for ends in members.edges():
         lines.append(_projected(ends, corners))

@@ -102,3 +102,17 @@ def test_the_witness_against_inclusion_of_contours_is_a_point_of_the_first():
     for cap in ("1/2", 1):
         inner, outer = (ec.Contour({"a": value, "b": 1}) for value in (cap, "1/4"))
         assert ec.check_subset(inner, outer).witness.point == (F(cap), 1 - F(cap))
+
+
+def test_a_tiny_table_may_avoid_sure_loss_without_being_coherent():
+    loose = ec.LowerProbability("abc", [0, 1, 0, 0, 0, 1, 0, 2], 2)
+    assert (bool(ec.check_avoids_sure_loss(loose)), bool(ec.check_coherent(loose))) == (True, False)
+
+
+def test_trying_all_pairs_of_events_is_refused_past_its_limit():
+    with pytest.raises(ec.LimitError, match="pairs"):
+        ec.check_maxitive(ec.Contour(dict.fromkeys(range(17), 1)), method="definition")
+
+
+def test_the_least_whole_number_may_be_typed_as_text():
+    assert ec.LowerProbability("a", [0, 1], denominator="1")({"a"}) == 1

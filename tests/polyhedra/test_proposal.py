@@ -55,6 +55,7 @@ def test_cofactors_that_reach_hadamards_bound(power):
 
 def test_cofactors_decline_what_int64_cannot_hold():
     assert cofactors.cofactors(integer_array([[2**14000, 1, 1], [1, 1, 2**14000]]), np.array([[0, 1]])) is None
+    assert cofactors.cofactors(integer_array([[1, 2**28000], [1, 1]]), np.array([[0], [1]])) is None
     assert cofactors.cofactors(np.eye(128, dtype=np.int64), np.arange(127)[None]) is None
 
 
@@ -158,3 +159,7 @@ def test_points_about_as_far_from_degenerate_as_floats_can_see(monkeypatch):
     assert not all(answers)  # so rounding did break the proposal
     monkeypatch.setattr(generated, "_FEW_ENTRIES", 10**9)
     assert fast == facets()
+
+
+def test_one_prime_that_divides_a_pivot_makes_the_method_decline():
+    assert cofactors.cofactors(integer_array([[2**28 - 57, 0, 0], [0, 10**9, 1]]), np.array([[0, 1]])) is None

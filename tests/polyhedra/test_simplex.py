@@ -1,4 +1,6 @@
 from fractions import Fraction as F
+from itertools import pairwise, product
+from random import Random
 
 import cvxpy
 import pytest
@@ -64,6 +66,22 @@ def test_leading_bits_never_decide_a_near_tie(point, mask, nudge, written_out):
         system = MatrixSystem(8, system.matrix(), table, 10**40)
     prices = system.price(point, 1).tolist()
     assert [(price > 0) - (price < 0) for price in prices] == [-nudge * (subset == mask) for subset in range(256)]
+
+
+@pytest.mark.parametrize("bits", [20, 31, 33, 40, 62, 100])
+@pytest.mark.parametrize("written_out", [False, True])
+def test_prices_have_the_exact_signs_whatever_the_weight_and_scale(bits, written_out):
+    random, scale = Random(bits), 2**bits - 1
+    for weight, reach in product([1, 2**31 - 1, 2**70 + 1], [0, 1]):
+        cuts = sorted(random.randrange(weight * scale) for _ in range(5))
+        point = [high - low for low, high in pairwise([0, *cuts, weight * scale])]
+        sums = [sum(entry for at, entry in enumerate(point) if subset >> at & 1) for subset in range(64)]
+        table = [max(0, total // weight - random.choice([0, 1, scale // 3])) for total in sums]
+        table[21] = min(scale, sums[21] // weight + reach)
+        system = SubsetSystem(integer_array(table), scale)
+        if written_out:
+            system = MatrixSystem(6, system.matrix(), table, scale)
+        assert system.violated(point, weight) == (21 if reach else None)
 
 
 def test_highs_proposes_the_binding_row():
