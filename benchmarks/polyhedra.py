@@ -89,8 +89,10 @@ def against_fastest(
     mine = measure(*ours, timeout=10 * PATIENCE_SECONDS)
     assert mine is not None
     best, winner = None, "none"
-    for name, (run, read) in sorted(rivals.items(), key=lambda rival: {"PPL": 1, "cddlib": 2}.get(rival[0], 0)):
-        patience = PATIENCE_SECONDS if best is None else 1 + 2 * best.seconds
+    for name, (run, read) in sorted(
+        rivals.items(), key=lambda rival: {"lrs": 0, "PPL": 2, "cddlib": 3}.get(rival[0], 1)
+    ):
+        patience = PATIENCE_SECONDS if best is None else 1 + 1.5 * best.seconds
         if theirs := measure(lambda run=run: run(problem()), read, patience):
             assert theirs.answer == mine.answer, f"{name} disagrees: {theirs.answer} against {mine.answer}"
             if best is None or theirs.seconds < best.seconds:

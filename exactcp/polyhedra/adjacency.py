@@ -22,7 +22,7 @@ def adjacent_pairs(incidence: IntArray, dimension: int) -> IntArray:
     tight on just `dimension` rows. Simple vertices find each other by hashing; the rest are compared with all.
     """
     count = incidence.shape[1]
-    simple = np.bitwise_count(incidence).sum(axis=0) == dimension
+    simple = _sizes(incidence) == dimension
     hashed = _simple_pairs(incidence, np.flatnonzero(simple), dimension) if count > _FEW_VERTICES else None
     compared = np.ones(count, bool) if hashed is None else ~simple
     first, second = _sharing(incidence, np.flatnonzero(compared), dimension - 1)
@@ -48,19 +48,29 @@ def packed(tight: IntArray) -> IntArray:
 
 def _sharing(incidence: IntArray, vertices: IntArray, least: int) -> tuple[IntArray, IntArray]:
     """All pairs (one of `vertices`, any other vertex) that share `least` rows, sorted by the first."""
-    words, count = incidence.shape
-    found = [np.zeros(0, np.intp)]
+    count, is_folded = incidence.shape[1], len(incidence) > 2
+    # Folding many words into two is a quick first test. It hides no more shared rows than it hides of a vertex's own.
+    words = np.array([np.bitwise_or.reduce(incidence[half::2]) for half in (0, 1)]) if is_folded else incidence
+    hidden = _sizes(incidence) - _sizes(words) if is_folded else 0
+    needed, found = np.clip(least - hidden, 0, 129).astype(np.uint8), [np.zeros(0, np.intp)]
     step = max(1, _BLOCK // max(count, 1))
     for start in range(0, len(vertices), step):
-        block = incidence[:, vertices[start : start + step], None]
-        shared = np.bitwise_count(block[0] & incidence[0]).astype(np.uint8 if words < 4 else np.int32, copy=False)
-        for word in range(1, words):
-            shared += np.bitwise_count(block[word] & incidence[word])
-        found.append(np.flatnonzero(shared >= max(least, 0)) + start * count)
+        block = words[:, vertices[start : start + step], None]
+        shared = np.bitwise_count(block[0] & words[0])
+        if len(words) > 1:
+            shared += np.bitwise_count(block[1] & words[1])
+        found.append(np.flatnonzero(shared >= needed) + start * count)
     place, second = np.divmod(np.concatenate(found), max(count, 1))
     first = vertices[place]
-    distinct = first != second
-    return first[distinct], second[distinct]
+    kept = first != second
+    if is_folded:
+        kept &= _sizes(incidence.take(first, axis=1) & incidence.take(second, axis=1)) >= least
+    return first[kept], second[kept]
+
+
+def _sizes(incidence: IntArray) -> IntArray:
+    sizes: IntArray = np.bitwise_count(incidence).sum(axis=0, dtype=np.int32)
+    return sizes
 
 
 def _covered(shared: IntArray, first: IntArray, degree: IntArray, doubtful: IntArray) -> IntArray:
@@ -99,5 +109,5 @@ def _simple_pairs(incidence: IntArray, simple: IntArray, dimension: int) -> IntA
     names = keys >> low_bits
     match = np.flatnonzero(names[1:] == names[:-1])
     pairs: IntArray = (keys.take([match, match + 1]) & (np.uint64(1) << low_bits) - np.uint64(1)).astype(np.intp)
-    shared = np.bitwise_count(incidence.take(pairs[0], axis=1) & incidence.take(pairs[1], axis=1)).sum(axis=0)
+    shared = _sizes(incidence.take(pairs[0], axis=1) & incidence.take(pairs[1], axis=1))
     return pairs if (shared == dimension - 1).all() and (np.diff(match) > 1).all() else None

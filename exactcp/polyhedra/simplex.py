@@ -8,10 +8,11 @@ raises the vector (c·x, x₁, x₂, ...), so no basis comes back and the method
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate, pairwise
 from operator import mul
 
 from exactcp.core.integers import primitive
-from exactcp.polyhedra.systems import System, Vector
+from exactcp.polyhedra.systems import SubsetSystem, System, Vector
 
 
 @dataclass(frozen=True)
@@ -53,14 +54,20 @@ class Basis:
 
     def __init__(self, system: System, objective: Vector) -> None:
         size = system.size
-        best = min(reversed(range(size)), key=objective.__getitem__)
-        self.system, self.weight = system, 1
-        self.point = [objective[best] * system.scale, *[0] * size]
-        self.point[best + 1] = system.scale
-        self.rows = [~other for other in range(size) if other != best]
-        self.edges = [[objective[~row] - objective[best], *[0] * size] for row in self.rows]
-        for row, edge in zip(self.rows, self.edges, strict=True):
-            edge[~row + 1], edge[best + 1] = 1, -1
+        order = sorted(range(size), key=objective.__getitem__, reverse=True)
+        *others, best = order
+        self.system, self.weight, point = system, 1, [0] * size
+        if isinstance(system, SubsetSystem):  # the objective's level sets are a much closer start than a corner
+            self.rows, towards = list(accumulate(1 << at for at in others)), order[1:]
+            for at, (low, high) in zip(others, pairwise([0, *system.bounds[self.rows].tolist()]), strict=False):
+                point[at] = high - low
+        else:
+            self.rows, towards = [~at for at in others], [best] * len(others)
+        point[best] = system.scale - sum(point)
+        self.point, self.edges = [sum(map(mul, objective, point)), *point], []
+        for rising, falling in zip(others, towards, strict=True):
+            self.edges.append(edge := [objective[rising] - objective[falling], *[0] * size])
+            edge[rising + 1], edge[falling + 1] = 1, -1
 
     def restore(self, first: Sequence[tuple[int, list[int], int]] = ()) -> Infeasible | None:
         """Pivot until the point meets the system and the rows (index, a, b) of `first`, or prove that none can."""

@@ -40,12 +40,12 @@ def test_the_envelope_of_intervals_near_the_end_of_int64(scale):
     assert credal.lower_probability() == credal.lower_probability("definition")
 
 
-def test_edges_with_more_facets_than_one_word_holds():
+def test_edges_with_more_facets_than_two_words_hold():
     """A cyclic polytope in four dimensions: any two of its vertices are adjacent, and all are degenerate."""
-    count = 14
+    count = 19
     curve = [[F(t, 2 * count) ** power / 2 for power in (1, 2, 3, 4)] for t in range(count)]
     hull = ec.convex_hull(range(5), [[*point, 1 - sum(point)] for point in curve])
-    assert len(hull.facets()) == count * (count - 3) // 2 > 64
+    assert len(hull.facets()) == count * (count - 3) // 2 > 128
     assert len(hull.edges()) == count * (count - 1) // 2
     assert ec.credal_set(ec.Assessment(range(5), hull.facets())).vertices() == hull.vertices()
 

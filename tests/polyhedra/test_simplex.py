@@ -42,7 +42,8 @@ def test_each_answer_carries_its_proof_whatever_is_proposed(system, data):
         assert all(cost - result.value >= stake for cost, stake in zip(objective, staked, strict=True))
 
 
-def test_every_pivot_rises_lexicographically_on_a_degenerate_program(monkeypatch):
+@pytest.mark.parametrize("written_out", [False, True])
+def test_every_pivot_rises_lexicographically_on_a_degenerate_program(written_out, monkeypatch):
     visited, pivot = [], Basis._pivot
 
     def watched(basis, *arguments):
@@ -50,8 +51,11 @@ def test_every_pivot_rises_lexicographically_on_a_degenerate_program(monkeypatch
         visited.append([F(entry, basis.weight) for entry in basis.point])
 
     monkeypatch.setattr(Basis, "_pivot", watched)
-    minimise(SubsetSystem(integer_array([mask.bit_count() for mask in range(256)]), 8), [0] * 8)
-    assert len(visited) > 6
+    # Only the uniform point is feasible, and the bounds on the first labels do not show it.
+    table = [mask.bit_count() * (mask & mask + 1 > 0) for mask in range(256)]
+    system = SubsetSystem(integer_array(table), 8)
+    minimise(MatrixSystem(8, system.matrix(), table, 8) if written_out else system, [0] * 8)
+    assert len(visited) > 3
     assert visited == sorted(visited)
     assert len(set(map(tuple, visited))) == len(visited)
 
