@@ -77,6 +77,12 @@ def _normaliz_graded(problem: Problem) -> Any:
     return PyNormaliz.Cone(inequalities=rows, grading=[[1] * problem.size])
 
 
+def _normaliz_volume(cone: Any) -> Any:
+    """By triangulation, which is slower than its default. The default sometimes gives a share above 1."""
+    PyNormaliz.NmzCompute(cone, ["Volume", "NoDescent", "NoSignedDec"])
+    return PyNormaliz.NmzResult(cone, "Volume")
+
+
 def _lrs(problem: Problem, options: str = "") -> list[str]:
     rows = [problem.equation(), *problem.inequalities()]
     body = "\n".join(" ".join(map(str, row)) for row in rows)
@@ -138,6 +144,10 @@ MINIMA = {"cddlib": cdd_minima, "PPL": ppl_minima, "lrs": lrs_minima}
 VOLUME: dict[str, Peer] = {
     "Normaliz": (
         lambda problem: PyNormaliz.NmzResult(_normaliz_graded(problem).cone, "Volume"),
+        lambda found: Fraction(*found),
+    ),
+    "Normaliz, triangulating": (
+        lambda problem: _normaliz_volume(_normaliz_graded(problem).cone),
         lambda found: Fraction(*found),
     ),
 }

@@ -1,7 +1,7 @@
 """exactcp beside cddlib, PPL, Normaliz and lrs: `python -m benchmarks.polyhedra [WORD ...]`.
 
 With words, only the rows whose name has one of them run. Instances are fresh on every run, building the model is
-timed on both sides, and the answers must agree.
+timed on both sides, and answers are compared. A peer that disagrees is reported, and another must then agree.
 """
 
 import sys
@@ -88,15 +88,18 @@ def against_fastest(
     """Our answer, and the cells that set our time and memory beside those of the fastest peer."""
     mine = measure(*ours, timeout=10 * PATIENCE_SECONDS)
     assert mine is not None
-    best, winner = None, "none"
+    best, winner, dissent = None, "none", []
     for name, (run, read) in sorted(
         rivals.items(), key=lambda rival: {"lrs": 0, "PPL": 2, "cddlib": 3}.get(rival[0], 1)
     ):
-        patience = PATIENCE_SECONDS if best is None else 1 + 1.5 * best.seconds
+        patience = PATIENCE_SECONDS if best is None else 1 + 1.2 * best.seconds
         if theirs := measure(lambda run=run: run(problem()), read, patience):
-            assert theirs.answer == mine.answer, f"{name} disagrees: {theirs.answer} against {mine.answer}"
-            if best is None or theirs.seconds < best.seconds:
+            if theirs.answer != mine.answer:
+                dissent.append(f"{name} disagrees: {theirs.answer} against {mine.answer}")
+                print(dissent[-1], file=sys.stderr)
+            elif best is None or theirs.seconds < best.seconds:
                 best, winner = theirs, name.partition(",")[0]
+    assert best is not None or not dissent, dissent
     cells = [duration(mine.seconds), f"{mine.megabytes:.0f}"]
     if best is None:
         return mine.answer, [
