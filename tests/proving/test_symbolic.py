@@ -148,6 +148,15 @@ def test_a_claim_that_changes_its_gamble_spoils_nothing():
     assert outcome.counterexample[1] == 1
 
 
+@pytest.fixture
+def listening_for_ctrl_c():
+    """A background job inherits an order to ignore it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("listening_for_ctrl_c")
 def test_ctrl_c_inside_z3_is_an_interrupt(monkeypatch):
     check, main = z3.Solver.check, threading.get_ident()
 
