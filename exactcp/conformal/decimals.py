@@ -55,6 +55,14 @@ def rescaled(numerators: IntArray, factor: int) -> IntArray:
     return numerators if factor == 1 else widened(numerators, (magnitude(numerators) + 1) * factor) * factor
 
 
+def brackets(values: Any, dtype: np.dtype[Any]) -> tuple[Any, Any]:
+    """Floats of a type, two steps below and above each value. Beyond them, decimals are in the floats' own order."""
+    with np.errstate(over="ignore", under="ignore"):
+        rounded = np.asarray(values).astype(dtype)
+        low, high = (np.nextafter(np.nextafter(rounded, way), way) for way in (-np.inf, np.inf))
+    return low, high
+
+
 def _scaled_floats(values: FloatArray) -> tuple[IntArray, int]:
     # No two decimals of up to 15 digits round to the same float, so one that rounds to it is the one that prints.
     places = int(np.searchsorted(_POWERS, 1e15 / max(float(np.abs(values).max()), 1e-9))) - 1

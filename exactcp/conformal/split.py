@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from exactcp.capacities.contour import require_contour_size
 from exactcp.conformal.calls import Extended, ask, extended, is_float, require_callable
-from exactcp.conformal.decimals import native_array
+from exactcp.conformal.decimals import brackets, native_array
 from exactcp.conformal.predictors import Taxonomy
 from exactcp.conformal.ranks import ConformalContour, Tally, read_tau
 from exactcp.conformal.samples import label_list, number_column, require_aligned
@@ -157,7 +157,5 @@ def _windows(calibration: NDArray[Any], tests: NDArray[Any]) -> tuple[list[int],
     """
     if calibration.dtype.kind != "f" or tests.dtype.kind != "f":
         return [0] * len(tests), [len(calibration)] * len(tests)
-    with np.errstate(over="ignore", under="ignore"):
-        rounded = tests.astype(min(calibration.dtype, tests.dtype))
-        low, high = (np.nextafter(np.nextafter(rounded, way), way).astype(calibration.dtype) for way in (-inf, inf))
+    low, high = (ends.astype(calibration.dtype) for ends in brackets(tests, min(calibration.dtype, tests.dtype)))
     return np.searchsorted(calibration, low, "left").tolist(), np.searchsorted(calibration, high, "right").tolist()

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from exactcp.conformal.calls import extended
+from exactcp.conformal.decimals import brackets
 
 _COMPARISONS = (np.less, np.less_equal, np.equal, np.not_equal, np.greater_equal, np.greater)
 
@@ -51,9 +52,7 @@ class Threshold(Fraction):
 
     def _excess(self, scores: Any) -> Any:
         """The sign of each score less the threshold. Floats are in their decimals' order, so few have to be read."""
-        with np.errstate(over="ignore"):
-            nearest = min(scores.dtype, np.dtype(float)).type(float(self))
-            low, high = (np.nextafter(np.nextafter(nearest, way), way) for way in (-np.inf, np.inf))
+        low, high = brackets(float(self), min(scores.dtype, np.dtype(float)))
         signs = np.where(scores < low, -1, np.where(scores > high, 1, np.nan))
         for score in np.unique(scores[(low <= scores) & (scores <= high)]):
             signs[scores == score] = (self < score) - (self > score)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from exactcp.core import subsets
-from exactcp.core.integers import INT64_BOUND, IntArray, dtype_for, integer_array, magnitude, widened
+from exactcp.core.integers import INT64_BOUND, IntArray, dtype_for, integer_array, leading_bits, magnitude, widened
 from exactcp.core.limits import COORDINATES, require_within
 
 Vector: TypeAlias = Sequence[int]
@@ -103,10 +103,7 @@ class MatrixSystem(System):
     @cached_property
     def _leading(self) -> IntArray:
         """The homogeneous rows, each scaled into [-2^28, 2^28] and rounded down."""
-        rows = self.homogeneous()
-        rows = widened(rows, magnitude(rows) << 28)
-        leading: IntArray = ((rows << 28) // np.maximum(abs(rows).max(axis=1, keepdims=True), 1)).astype(np.int64)
-        return leading
+        return leading_bits(self.homogeneous(), 28)
 
     def _rough_slacks(self, point: Vector, weight: int) -> tuple[IntArray, int]:
         total = weight * self.scale
